@@ -5,28 +5,21 @@ import { countsAsOk } from '../../base/statuses.js';
 import type { Identities } from '../../identity/types.js';
 import { RequestFlag } from '../../matcher/protocol.js';
 import type { Catalog } from '../../rules/crawlers/catalog.js';
-import { NO_VERSION, twinOf, type Rulebook, type Timeline } from '../../rules/sites/rulebook.js';
+import { NO_VERSION, twinOf, type Rulebook } from '../../rules/sites/rulebook.js';
 import { GroupBy } from '../../tally/group-by.js';
 import { crawlerOf, mayBePerson } from '../../tally/privacy.js';
 import { filterRuns, type Run } from '../../tally/runs.js';
 import type { Tally } from '../../tally/tally.js';
 import { IdentitySorter } from '../claims.js';
 import type { CrawlerRow } from '../result.js';
-import { SiteChoice } from '../sites.js';
 import { disallowingRules } from './disallowed.js';
 import type { SitemapPages } from './listing.js';
 import type { PageList, SitemapCoverage } from './result.js';
+import { chooseSite, type Site } from './site.js';
 
 const MOST_SHOWN = 100;
 /** Their rules matter even if they never came: the rules may be why. */
 const MAIN_SEARCHERS = ['Googlebot', 'bingbot'];
-
-interface Site {
-  host: string | null;
-  /** The hosts that stand for it in the logs; '' for lines without one. */
-  logged: Set<string>;
-  timeline: Timeline;
-}
 
 export function compareWithSitemaps(
   listing: SitemapPages,
@@ -90,26 +83,6 @@ export function compareWithSitemaps(
       estimate: false,
     },
   };
-}
-
-/** The site that the user named; or else one that both sides know, the audit's own first; or else the audit's. */
-function chooseSite(listing: SitemapPages, hosts: Tally['hosts'], rulebook: Rulebook): Site {
-  const choice = new SiteChoice(rulebook, hosts);
-  const listed = [...listing.hosts]
-    .filter(([host]) => host !== '')
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([host]) => host);
-  const listedAmong = (known: readonly (string | null)[]): string | undefined =>
-    listed.find((host) => known.includes(host) || known.includes(twinOf(host)));
-  const judged = choice.main === null ? rulebook.hosts : [choice.main, ...rulebook.hosts];
-  const host =
-    rulebook.site ?? listedAmong(judged) ?? listedAmong([...hosts.keys()]) ?? judged.at(0) ?? listed.at(0) ?? null;
-  const names = host === null ? [] : [host, twinOf(host)];
-  const hostless = choice.timelineOf(null);
-  const own = names.map((name) => choice.timelineOf(name)).find((timeline) => timeline.length > 0);
-  const takesHostless = hosts.size === 0 || own === hostless;
-  const timeline = own ?? (takesHostless ? hostless : []);
-  return { host, logged: new Set(takesHostless ? [...names, ''] : names), timeline };
 }
 
 /** Busiest first. */
