@@ -13,6 +13,14 @@ export function isRedirect(status: number): boolean {
   return status >= 300 && status < 400 && status !== NOT_MODIFIED;
 }
 
+/** An answer that took this long is slow. */
+export const SLOW_MILLIS = 2000;
+
+/** It was redirected, refused, failed or slow. */
+export function isTroubled(status: number, millis: number): boolean {
+  return (status >= 300 && status !== NOT_MODIFIED) || millis >= SLOW_MILLIS;
+}
+
 /** A 200, or the 0 that stands for every status in a log that has none. */
 export const countsAsOk = (status: number): boolean => status === 200 || status === 0;
 

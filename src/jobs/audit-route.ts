@@ -30,6 +30,8 @@ export interface Needs {
   offences?: boolean;
   /** The text of every URL. */
   urls?: boolean;
+  /** A sample of each crawler's URLs, to be stored. */
+  sample?: boolean;
   /** Who else uses the crawlers' addresses. */
   addressTotals?: boolean;
   /** The sitemaps' pages, to compare with what was crawled. */
@@ -69,10 +71,11 @@ export async function auditLogs(options: AnalyzeOptions, rules: ScanRules, needs
 }
 
 export function collectorsFor({ detail = true }: AuditOptions, needs: Needs): Wanted {
-  const kept: KeptTexts[] = [];
-  if (detail) kept.push('sampledUrls');
-  if (needs.urls ?? needs.listing) kept.push('allUrls');
-  if (needs.offences) kept.push('wholeRequests');
+  const forReports = detail ? 'ranked' : needs.sample ? 'sampled' : 'troubled';
+  const kept: KeptTexts = {
+    urls: (needs.urls ?? needs.listing) ? 'all' : forReports,
+    asLogged: needs.offences ? ['method', 'target', 'userAgent'] : [],
+  };
   return { crawlerRequests: kept, browserRequests: true, addressTotals: needs.addressTotals ? true : undefined };
 }
 

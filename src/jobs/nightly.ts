@@ -98,7 +98,7 @@ async function readLogs(state: State, options: NightlyOptions, needs: Needs): Pr
     (listed = await openArchives(listLogFiles(logs).filter(({ path }) => !isOurs(path))));
   const period = { since: state.settings().keptSince ?? 0, until: Infinity };
   // What is stored serves every later job, whatever this run shows.
-  const collect = collectorsFor({ detail: true }, { ...needs, addressTotals: true });
+  const collect = collectorsFor(options, { ...needs, sample: true, addressTotals: true });
   const lines = await readNewLines(list, state.logs, storedRules(state), scanSettings(options, period, collect));
   if (state.settings().site === undefined) {
     // Logs with no new lines are in the history, so they are compared too.

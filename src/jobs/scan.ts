@@ -21,7 +21,7 @@ const NOTHING_EARLIER: EarlierRuns = { resumedBy: () => undefined, logsDuring: (
 /** Reads logs into a partial result. As with `analyze`, a log that cannot be read or understood does not throw. */
 export async function scan(options: ScanOptions): Promise<ScanResult> {
   const rules = await loadRules(options);
-  const traced = await scanLogs(options, rules, collectorsFor({}, {}), NOTHING_EARLIER);
+  const traced = await scanLogs(options, rules, collectorsFor({ detail: false }, { sample: true }), NOTHING_EARLIER);
   const { files } = traced.tally;
   const problems = problemsOf(files);
   const part = packPart(traced, settingsOf(rules, options, periodOf(options)), rules);

@@ -69,7 +69,7 @@ export async function scanAfter(
     queue: [...tasks.keys()],
     repeats: { collects: 'nothing', marks: new Map(), ids: new Map() },
     period,
-    collect: settings.collect ?? { crawlerRequests: ['sampledUrls'] },
+    collect: settings.collect ?? { crawlerRequests: { urls: 'ranked' } },
     trustedProxies,
     counters: new BigInt64Array(new SharedArrayBuffer(Counter.Count * BigInt64Array.BYTES_PER_ELEMENT)),
   };

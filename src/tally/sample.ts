@@ -58,24 +58,34 @@ export function mergeSamples<Request extends Ranked>(
 
 /** Samples the requests whose URL was kept. The scan keeps it for all that can be in the sample: see `SampleGate`. */
 export function drawSample(runs: readonly Run[]): Sample {
-  const candidates: { rank: number; run: Run; index: number }[] = [];
-  for (const run of runs) {
-    const { url, urlHash, time, bytes } = run.requests;
-    for (let index = run.start; index < run.end; index++)
-      if (url[index] !== 0) candidates.push({ rank: rankOf(urlHash[index], time[index], bytes[index]), run, index });
-  }
-  const { leastRank, requests } = mergeSamples([{ leastRank: 0, requests: candidates }]);
+  const counts = new Uint32Array(RANK_COUNT);
+  for (const run of runs) countRanks(run, counts);
+  const leastRank = leastRankFor(counts, SAMPLE_SIZE);
+  const requests = runs.flatMap((run) => indexesFrom(leastRank, run).map((index) => sampled(run, index)));
+  return { leastRank, requests };
+}
+
+function countRanks({ requests: { url, urlHash, time, bytes }, start, end }: Run, counts: Uint32Array): void {
+  for (let i = start; i < end; i++) if (url[i] !== 0) counts[rankOf(urlHash[i], time[i], bytes[i])]++;
+}
+
+function indexesFrom(leastRank: number, { requests: { url, urlHash, time, bytes }, start, end }: Run): number[] {
+  const indexes: number[] = [];
+  for (let i = start; i < end; i++)
+    if (url[i] !== 0 && rankOf(urlHash[i], time[i], bytes[i]) >= leastRank) indexes.push(i);
+  return indexes;
+}
+
+function sampled(run: Run, index: number): SampledRequest {
+  const { urlHash, time, status, bytes } = run.requests;
   return {
-    leastRank,
-    requests: requests.map(({ rank, run, index }) => ({
-      rank,
-      path: textAt(run, 'url', index).slice(0, LONGEST_PATH),
-      time: run.requests.time[index],
-      address: textAt(run, 'address', index),
-      status: run.requests.status[index],
-      bytes: run.requests.bytes[index],
-      ruling: run.ruling,
-    })),
+    rank: rankOf(urlHash[index], time[index], bytes[index]),
+    path: textAt(run, 'url', index).slice(0, LONGEST_PATH),
+    time: time[index],
+    address: textAt(run, 'address', index),
+    status: status[index],
+    bytes: bytes[index],
+    ruling: run.ruling,
   };
 }
 
@@ -88,8 +98,6 @@ const BUSY = 16;
  * or not at all, so once a rank has more requests than a sample holds, no further request of that rank is admitted.
  */
 export class SampleGate {
-  /** Set it to admit nothing more. */
-  isClosed = false;
   /** By series: its number of requests until it is sampled, and from then on where its counts begin, which is above BUSY. */
   private places = new Uint32Array(0);
   /** For each series that is sampled, the requests of each rank. */
@@ -105,7 +113,7 @@ export class SampleGate {
       this.counts = withRoom(this.counts, (this.countsEnd += RANK_COUNT));
     }
     const at = this.places[series] + rank;
-    if (this.isClosed || this.counts[at] > SAMPLE_SIZE) return false;
+    if (this.counts[at] > SAMPLE_SIZE) return false;
     this.counts[at]++;
     return true;
   }

@@ -24,8 +24,17 @@ const FIRST_NON_ASCII = 0x80;
 const NON_ASCII = /[^\0-\x7f]/;
 /** The hash has a random seed, so that a client cannot send texts that all collide. No result depends on the seed. */
 const SEED = (Math.random() * 2 ** 32) | 0;
-const AS_IT_IS = Uint8Array.from({ length: 256 }, (_, byte) => byte);
-const LOWER_CASE = AS_IT_IS.map((byte) => (byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte));
+const MIXER = 0x9e3779b1;
+const WORD = 4;
+const UPPER_CASE = { first: 0x41, last: 0x5a, toLower: 0x20 };
+
+/** A slot of the hash table, in 32-bit words. */
+const enum Slot {
+  /** A text's number plus one, or 0 in a free slot. */
+  Text,
+  Hash,
+  Size,
+}
 
 export class Texts implements PackedTexts, TextList {
   readonly unmasked: Texts = this;
@@ -67,15 +76,17 @@ export class Texts implements PackedTexts, TextList {
 
 /** Numbers texts from 0, in the order in which they come. */
 export class TextTable extends Texts {
-  private hashes = new Int32Array(FIRST_SLOTS / 2);
-  /** Open addressing, at most half full. A slot holds a text's number plus one. */
-  private slots = new Int32Array(FIRST_SLOTS);
-  private readonly spelling: Uint8Array;
+  /** Open addressing, at most half full. */
+  private slots = new Int32Array(FIRST_SLOTS * Slot.Size);
+  /** Views for reading a word at a time: of its own bytes, and of the bytes that it was last given. */
+  private words = viewOf(this.bytes);
+  private source = { bytes: this.bytes, words: this.words };
+  private readonly ignoresCase: boolean;
 
   /** With `ignoresCase`, it keeps ASCII letters in lower case. */
   constructor({ ignoresCase = false } = {}) {
     super({ length: 0, starts: new Uint32Array(FIRST_SLOTS), bytes: new Uint8Array(0) });
-    this.spelling = ignoresCase ? LOWER_CASE : AS_IT_IS;
+    this.ignoresCase = ignoresCase;
   }
 
   numberOf(text: string): number {
@@ -86,7 +97,7 @@ export class TextTable extends Texts {
       if (code >= FIRST_NON_ASCII) return this.numberOfBytes(encodeUtf8(text));
       bytes[start + i] = code;
     }
-    return this.findOrAdd(bytes, start, start + text.length);
+    return this.findOrAdd(start + text.length);
   }
 
   /** Its own number for a text of another list. No string is made. */
@@ -95,8 +106,12 @@ export class TextTable extends Texts {
   }
 
   numberOfBytes(bytes: Uint8Array, start = 0, end = bytes.length): number {
-    this.makeRoom(end - start);
-    return this.findOrAdd(bytes, start, end);
+    let at = this.makeRoom(end - start);
+    if (bytes !== this.source.bytes) this.source = { bytes, words: viewOf(bytes) };
+    const { words, source } = this;
+    for (; start + WORD <= end; start += WORD, at += WORD) words.setInt32(at, source.words.getInt32(start, true), true);
+    while (start < end) this.bytes[at++] = bytes[start++];
+    return this.findOrAdd(at);
   }
 
   /** The bytes that all its texts take. */
@@ -110,50 +125,74 @@ export class TextTable extends Texts {
   /** Returns where the next text goes. */
   private makeRoom(length: number): number {
     const start = this.starts[this.length];
-    if (start + length > this.bytes.length) this.bytes = withRoom(this.bytes, start + length);
+    if (start + length > this.bytes.length) this.words = viewOf((this.bytes = withRoom(this.bytes, start + length)));
     return start;
   }
 
-  /** Copies the text to where the next one goes, and keeps it there if it is new. */
-  private findOrAdd(source: Uint8Array, from: number, to: number): number {
-    const { bytes, starts, slots, hashes, spelling } = this;
+  /** The text lies where the next one goes, up to `end`. It stays there if it is new. */
+  private findOrAdd(end: number): number {
+    const { starts, slots } = this;
     const start = starts[this.length];
-    let end = start;
-    let hash = SEED;
-    while (from < to) {
-      const byte = spelling[source[from++]];
-      bytes[end++] = byte;
-      hash = Math.imul(hash ^ byte, 0x9e3779b1);
-      hash ^= hash >>> 15;
-    }
-    let slot = hash & (slots.length - 1);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-      if (hashes[slots[slot] - 1] === hash && this.holds(slots[slot] - 1, start, end)) return slots[slot] - 1;
+    if (this.ignoresCase) toLowerCase(this.bytes, start, end);
+    const hash = this.hashOf(start, end);
+    let slot = Math.imul(hash, Slot.Size) & (slots.length - 1);
+    for (; slots[slot + Slot.Text] !== 0; slot = (slot + Slot.Size) & (slots.length - 1)) {
+      const number = slots[slot + Slot.Text] - 1;
+      if (slots[slot + Slot.Hash] === hash && this.holds(number, start, end)) return number;
     }
     if (this.isClosed) return NOT_HELD;
-    hashes[this.length] = hash;
-    slots[slot] = ++this.length;
+    slots[slot + Slot.Text] = ++this.length;
+    slots[slot + Slot.Hash] = hash;
     starts[this.length] = end;
-    if (this.length === hashes.length) this.grow();
+    if (this.length * 2 * Slot.Size === slots.length) this.grow();
     return this.length - 1;
   }
 
+  private hashOf(at: number, end: number): number {
+    const { words, bytes } = this;
+    let hash = SEED ^ (end - at);
+    for (; at + WORD <= end; at += WORD) hash = mix(hash, words.getInt32(at, true));
+    let rest = 0;
+    while (at < end) rest = (rest << 8) | bytes[at++];
+    return mix(mix(hash, rest), SEED);
+  }
+
   private holds(number: number, start: number, end: number): boolean {
-    const { bytes, starts } = this;
+    const { words, bytes, starts } = this;
     let at = starts[number];
     if (starts[number + 1] - at !== end - start) return false;
+    for (; start + WORD <= end; start += WORD, at += WORD)
+      if (words.getInt32(at, true) !== words.getInt32(start, true)) return false;
     while (start < end) if (bytes[at++] !== bytes[start++]) return false;
     return true;
   }
 
   private grow(): void {
-    const hashes = (this.hashes = withRoom(this.hashes, this.length * 2));
-    const slots = (this.slots = new Int32Array(hashes.length * 2));
-    this.starts = withRoom(this.starts, hashes.length + 1);
-    for (let number = 0; number < this.length; number++) {
-      let slot = hashes[number] & (slots.length - 1);
-      while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
-      slots[slot] = number + 1;
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(old.length * 2));
+    this.starts = withRoom(this.starts, this.length * 2 + 1);
+    for (let from = 0; from < old.length; from += Slot.Size) {
+      if (old[from + Slot.Text] === 0) continue;
+      let slot = Math.imul(old[from + Slot.Hash], Slot.Size) & (slots.length - 1);
+      while (slots[slot + Slot.Text] !== 0) slot = (slot + Slot.Size) & (slots.length - 1);
+      slots[slot + Slot.Text] = old[from + Slot.Text];
+      slots[slot + Slot.Hash] = old[from + Slot.Hash];
     }
   }
+}
+
+/** Two rounds: after one, a change in a word's top bit could be undone by the next word, whatever the seed. */
+function mix(hash: number, word: number): number {
+  hash = Math.imul(hash ^ word, MIXER);
+  hash = Math.imul(hash ^ (hash >>> 15), MIXER);
+  return hash ^ (hash >>> 13);
+}
+
+function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
+function toLowerCase(bytes: Uint8Array, at: number, end: number): void {
+  for (; at < end; at++)
+    if (bytes[at] >= UPPER_CASE.first && bytes[at] <= UPPER_CASE.last) bytes[at] += UPPER_CASE.toLower;
 }

@@ -36,7 +36,7 @@ export class SliceWriter {
 
   static async create(settings: SliceSettings): Promise<SliceWriter> {
     const period = { since: 0, until: Infinity };
-    const collect = { crawlerRequests: [], browserRequests: true } as const;
+    const collect = { crawlerRequests: { urls: 'troubled' }, browserRequests: true } as const;
     return new SliceWriter(await Scanner.create({ ...settings, period, collect }), period);
   }
 
@@ -99,5 +99,5 @@ export function tallyOf(slices: readonly Slice[], logs: readonly LogFile[], rule
     })),
   }));
   const tasks = sections.map(({ log }) => ({ file: log, start: 0, end: Infinity }));
-  return joinResults({ files, tasks, rules, collect: { crawlerRequests: [] } }, results);
+  return joinResults({ files, tasks, rules, collect: { crawlerRequests: { urls: 'troubled' } } }, results);
 }

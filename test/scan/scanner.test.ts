@@ -12,7 +12,7 @@ import { ALL_TIME } from '../../src/tally/tally.js';
 import { logLine } from '../support/log-lines.js';
 
 const rules = { versions: [soleVersion('User-agent: *\nDisallow: /private/\nCrawl-delay: 5\n')], crawlers: [] };
-const collect: Wanted = { crawlerRequests: ['sampledUrls'], addressTotals: true };
+const collect: Wanted = { crawlerRequests: { urls: 'sampled' }, addressTotals: true };
 const { format } = detectFormat(Buffer.from(logLine('GPTBot', '/')), {});
 const ADDRESSES = ['192.0.2.1', '192.0.2.2', '2001:db8::1'];
 const opened = openRules(rules);

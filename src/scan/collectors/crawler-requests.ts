@@ -19,7 +19,7 @@ import { RequestTexts, type KeptTexts } from './request-texts.js';
 const TRAITS = RequestFlag.NotPage | RequestFlag.Get | RequestFlag.Head;
 const ALWAYS_IN_USE: ColumnName[] = ['time', 'line', 'status', 'bytes', 'duration', 'urlHash', 'address'];
 
-export const crawlerRequests: CollectorType<readonly KeptTexts[], ThreadTally, Omit<Tally, 'files'>> = {
+export const crawlerRequests: CollectorType<KeptTexts, ThreadTally, Omit<Tally, 'files'>> = {
   readsBrowsers: false,
   create: (kept, resolver) => new CrawlerRequests(kept, resolver),
   merge: (tallies, locators, rules) => joinThreadTallies(foldThreadTallies(tallies, unfoldedBy(rules)), locators),
@@ -34,10 +34,10 @@ class CrawlerRequests implements Collector<ThreadTally> {
   private siteRequests = new Float64Array(0);
 
   constructor(
-    kept: readonly KeptTexts[],
+    kept: KeptTexts,
     private readonly resolver: ScanResolver,
   ) {
-    this.texts = new RequestTexts(kept);
+    this.texts = new RequestTexts(kept, resolver);
     this.columns = [...ALWAYS_IN_USE, ...this.texts.columns];
     this.writer = new ColumnWriter(this.columns);
   }

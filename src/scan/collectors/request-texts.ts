@@ -1,30 +1,47 @@
 // Fills the text columns of crawler requests, as far as a job needs them. Each distinct text is kept once.
 import { UserError } from '../../base/errors.js';
-import { Limit, RequestFlag, Slot } from '../../matcher/protocol.js';
+import { isTroubled } from '../../base/statuses.js';
+import { encodeUtf8 } from '../../base/utf8.js';
+import { number } from '../../base/words.js';
+import { Escapes, Limit, RequestFlag, Slot } from '../../matcher/protocol.js';
 import { unescapeAgent } from '../../matcher/text/escapes.js';
 import { normalise } from '../../matcher/text/paths.js';
-import { ColumnWriter } from '../../tally/column-writer.js';
+import type { ColumnWriter } from '../../tally/column-writer.js';
 import { byColumn, type TextColumn } from '../../tally/columns.js';
 import { KeyTable } from '../../tally/key-table.js';
+import { choosesCrawler, choosesStatus, type RequestFilter } from '../../tally/request-filter.js';
 import { rankOf, SampleGate } from '../../tally/sample.js';
 import { TextTable, type PackedTexts } from '../../tally/texts.js';
+import type { ScanResolver } from '../resolver.js';
 import type { Batch } from './collector.js';
 
-export type KeptTexts =
-  /** The URLs of the requests that may be in a sample: enough for the crawl budget. */
-  | 'sampledUrls'
-  | 'allUrls'
-  /** Every request's method, target and user-agent. */
-  | 'wholeRequests';
+const AS_LOGGED = { method: Slot.Method, target: Slot.Target, userAgent: Slot.Agent };
+type AsLogged = keyof typeof AS_LOGGED;
 
-const AS_LOGGED = [
-  { column: 'method', slot: Slot.Method },
-  { column: 'target', slot: Slot.Target },
-  { column: 'userAgent', slot: Slot.Agent },
-] as const;
+export interface KeptTexts {
+  /**
+   * Each takes in the one before it:
+   *
+   *     troubled   the URLs of search engines' errors, redirects and slow answers, for crawl health
+   *     sampled    those of the requests that may be in a sample, for history
+   *     ranked     all while there is room, for exact ranks
+   *     all        all, or the job is refused
+   */
+  urls: 'troubled' | 'sampled' | 'ranked' | 'all';
+  asLogged?: readonly AsLogged[];
+  /** With `all`: other requests keep no URL. */
+  filter?: RequestFilter;
+}
 
-/** For each column in each thread. A sample stops growing at its limit, and a job that needs every text is refused. */
-const MOST_BYTES = { sampled: 64 << 20, all: 1 << 30 };
+const MIB = 1 << 20;
+/** What a thread's table may hold. Past `ranked` it keeps a sample, in as much room again as `sampled` has. */
+const ROOM = {
+  troubled: { texts: 500_000, bytes: 32 * MIB },
+  sampled: { texts: 2_000_000, bytes: 64 * MIB },
+  ranked: { texts: 4_000_000, bytes: 256 * MIB },
+  all: { texts: 10_000_000, bytes: 1024 * MIB },
+};
+type Room = (typeof ROOM)['all'];
 
 /** Other errors while reading count against one log. No single log causes this one, so it ends the run. */
 export class TooManyDistinctValues extends UserError {}
@@ -32,75 +49,128 @@ export class TooManyDistinctValues extends UserError {}
 export class RequestTexts {
   readonly columns: TextColumn[];
   private readonly tables = byColumn(['url', 'method', 'target', 'userAgent'], () => new TextTable());
-  /** Null if every URL is kept. */
-  private readonly gate: SampleGate | null;
+  private room: Room;
+  private keepsEveryUrl: boolean;
+  private readonly gate = new SampleGate();
   /** Numbers each pair of a site and a crawler. */
   private readonly series = new KeyTable();
+  /** By crawler: whether the filter chooses it, or without a filter, whether it is a search engine's. */
+  private readonly isChosen: (boolean | undefined)[] = [];
+  private readonly prefixes: Uint8Array[];
+  /** The user-agents that were logged with one kind of escapes, and by each its number in its table. */
+  private loggedAgents = { escapes: Escapes.None, texts: new TextTable(), numbers: [] as number[] };
   private readonly scratch = new Uint8Array(3 * Limit.Chunk);
 
-  constructor(private readonly kept: readonly KeptTexts[]) {
-    const hasUrls = kept.includes('sampledUrls') || kept.includes('allUrls');
-    const asLogged = kept.includes('wholeRequests') ? AS_LOGGED.map(({ column }) => column) : [];
-    this.columns = hasUrls ? ['url', ...asLogged] : asLogged;
-    this.gate = hasUrls && !kept.includes('allUrls') ? new SampleGate() : null;
+  constructor(
+    private readonly kept: KeptTexts,
+    private readonly resolver: ScanResolver,
+  ) {
+    this.columns = ['url', ...(kept.asLogged ?? [])];
+    this.room = ROOM[kept.urls];
+    this.keepsEveryUrl = kept.urls === 'ranked' || kept.urls === 'all';
+    this.prefixes = kept.filter?.paths.map(encodeUtf8) ?? [];
     for (const table of Object.values(this.tables)) table.numberOf('');
   }
 
   /** The writer's other columns are filled already. */
-  writeRows(batch: Batch, lines: Int32Array, writer: ColumnWriter, firstRow: number): void {
-    if (this.columns.includes('url')) this.writeUrls(batch, lines, writer, firstRow);
-    for (const { column, slot } of this.kept.includes('wholeRequests') ? AS_LOGGED : [])
-      this.writeSpans(batch, lines, slot, this.tables[column], writer.rows[column].subarray(firstRow));
-    if (this.gate && this.tables.url.size > MOST_BYTES.sampled) this.gate.isClosed = true;
-    if (Object.values(this.tables).every(({ size }) => size <= MOST_BYTES.all)) return;
-    throw new TooManyDistinctValues(
-      'The crawlers in these logs sent over 1 GiB of different URLs or user-agents, which is more than this job can ' +
-        'hold. Give fewer logs at a time, or a period with --since and --until.',
-    );
+  writeRows(batch: Batch, lines: Int32Array, { rows }: ColumnWriter, firstRow: number): void {
+    for (let i = 0, row = firstRow; i < lines.length; i++, row++) {
+      const record = lines[i] * Slot.Count;
+      rows.url[row] = this.keepsUrl(batch.matcher.records, record, rows, row) ? this.numberOfUrl(batch, record) : 0;
+    }
+    for (const column of this.kept.asLogged ?? []) {
+      this.writeSpans(batch, lines, column, rows[column].subarray(firstRow));
+      if (exceeds(this.tables[column], ROOM.all)) throw tooMany('URLs or user-agents');
+    }
+    if (exceeds(this.tables.url, this.room)) this.keepFewerUrls();
   }
 
   pack(): Record<keyof RequestTexts['tables'], PackedTexts> {
     return byColumn(['url', 'method', 'target', 'userAgent'], (column) => this.tables[column].pack());
   }
 
-  private writeUrls({ matcher }: Batch, lines: Int32Array, { rows }: ColumnWriter, firstRow: number): void {
+  private keepsUrl(records: Int32Array, record: number, rows: ColumnWriter['rows'], row: number): boolean {
+    const { urls, filter } = this.kept;
+    const crawler = records[record + Slot.Crawler];
+    if (filter) return this.chooses(crawler) && choosesStatus(filter, rows.status[row]);
+    if (this.keepsEveryUrl) return true;
+    if (isTroubled(rows.status[row], rows.duration[row]) && this.chooses(crawler)) return true;
+    if (urls === 'troubled') return false;
+    const series = this.series.numberOf(records[record + Slot.Site], crawler);
+    return this.gate.admits(series, rankOf(rows.urlHash[row], rows.time[row], rows.bytes[row]));
+  }
+
+  private chooses(number: number): boolean {
+    if (this.isChosen[number] === undefined) {
+      const crawler = this.resolver.describe(number);
+      this.isChosen[number] = this.kept.filter ? choosesCrawler(this.kept.filter, crawler) : crawler.kind === 'search';
+    }
+    return this.isChosen[number];
+  }
+
+  /** 0 if the filter or the room leaves it out. */
+  private numberOfUrl({ matcher }: Batch, record: number): number {
+    const { records } = matcher;
+    let { bytes } = matcher;
+    let start = records[record + Slot.Target];
+    let end = records[record + Slot.Target + 1];
+    if (records[record + Slot.Flags] & RequestFlag.Normalised) {
+      end = normalise(bytes, start, end, this.scratch, 0);
+      [bytes, start] = [this.scratch, 0];
+    }
+    if (this.prefixes.length > 0 && !startsWithAny(bytes, start, end, this.prefixes)) return 0;
+    return Math.max(0, this.tables.url.numberOfBytes(bytes, start, end));
+  }
+
+  private keepFewerUrls(): void {
+    const { url } = this.tables;
+    if (this.kept.urls === 'all') throw tooMany('URLs');
+    url.isClosed = !this.keepsEveryUrl;
+    this.keepsEveryUrl = false;
+    this.room = { texts: url.length + ROOM.sampled.texts, bytes: url.size + ROOM.sampled.bytes };
+  }
+
+  private writeSpans({ matcher, escapes }: Batch, lines: Int32Array, column: AsLogged, out: Uint32Array): void {
     const { records, bytes } = matcher;
-    const { gate, scratch } = this;
-    const urls = this.tables.url;
-    for (let i = 0, row = firstRow; i < lines.length; i++, row++) {
-      const record = lines[i] * Slot.Count;
-      rows.url[row] = 0;
-      if (gate) {
-        const series = this.series.numberOf(records[record + Slot.Site], records[record + Slot.Crawler]);
-        const rank = rankOf(rows.urlHash[row], rows.time[row], rows.bytes[row]);
-        if (!gate.admits(series, rank)) continue;
-      }
-      const start = records[record + Slot.Target];
-      const end = records[record + Slot.Target + 1];
-      rows.url[row] =
-        records[record + Slot.Flags] & RequestFlag.Normalised
-          ? urls.numberOfBytes(scratch, 0, normalise(bytes, start, end, scratch, 0))
-          : urls.numberOfBytes(bytes, start, end);
+    const table = this.tables[column];
+    for (let i = 0; i < lines.length; i++) {
+      const span = lines[i] * Slot.Count + AS_LOGGED[column];
+      out[i] =
+        column === 'userAgent'
+          ? this.numberOfAgent(escapes, bytes, records[span], records[span + 1])
+          : table.numberOfBytes(bytes, records[span], records[span + 1]);
     }
   }
 
-  private writeSpans(
-    { matcher, escapes }: Batch,
-    lines: Int32Array,
-    slot: Slot,
-    table: TextTable,
-    out: Uint32Array,
-  ): void {
-    const { records, bytes } = matcher;
-    const { scratch } = this;
-    for (let i = 0; i < lines.length; i++) {
-      const start = records[lines[i] * Slot.Count + slot];
-      const end = records[lines[i] * Slot.Count + slot + 1];
-      if (slot !== Slot.Agent) out[i] = table.numberOfBytes(bytes, start, end);
-      else {
-        scratch.set(bytes.subarray(start, end));
-        out[i] = table.numberOfBytes(scratch, 0, unescapeAgent(escapes, scratch, 0, end - start, 0));
-      }
+  /** A user-agent is unescaped once, and known by its logged bytes from then on. */
+  private numberOfAgent(escapes: Escapes, bytes: Uint8Array, start: number, end: number): number {
+    if (escapes !== this.loggedAgents.escapes || exceeds(this.loggedAgents.texts, ROOM.troubled))
+      this.loggedAgents = { escapes, texts: new TextTable(), numbers: [] };
+    const { texts, numbers } = this.loggedAgents;
+    const logged = texts.numberOfBytes(bytes, start, end);
+    if (logged === numbers.length) {
+      const { scratch } = this;
+      scratch.set(bytes.subarray(start, end));
+      numbers.push(this.tables.userAgent.numberOfBytes(scratch, 0, unescapeAgent(escapes, scratch, 0, end - start, 0)));
     }
+    return numbers[logged];
   }
+}
+
+function exceeds({ length, size }: TextTable, { texts, bytes }: Room): boolean {
+  return length > texts || size > bytes;
+}
+
+function startsWithAny(bytes: Uint8Array, start: number, end: number, prefixes: readonly Uint8Array[]): boolean {
+  return prefixes.some(
+    (prefix) => prefix.length <= end - start && prefix.every((byte, i) => bytes[start + i] === byte),
+  );
+}
+
+function tooMany(texts: string): TooManyDistinctValues {
+  return new TooManyDistinctValues(
+    `The crawlers in these logs sent over ${number(ROOM.all.texts)} different ${texts}, or over 1 GiB of them, which ` +
+      'is more than one job holds. Give fewer logs, or a period with --since and --until. "crawlwatch urls" can also ' +
+      'choose requests with --crawler, --kind, --status and --path.',
+  );
 }
