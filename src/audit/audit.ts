@@ -142,7 +142,7 @@ function auditVisit({ series, sorter, fetches }: Visit, site: SiteRecord, contex
     const isOwn = ({ address, time }: { address: string; time: number }): boolean =>
       rows.size === 1 || sorter.identityOf(address, time) === identity;
     const row = audited.finish(examples.filter(isOwn), sorter.bases[identity]);
-    if (sample) context.budgets.addRow(row, sample.requests.filter(isOwn));
+    if (sample) context.budgets.addRow({ row, ...audited.urls, sample: sample.requests.filter(isOwn) });
     return row;
   });
 }

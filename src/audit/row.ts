@@ -9,6 +9,7 @@ import type { Run } from '../tally/runs.js';
 import type { Example } from '../tally/tally.js';
 import { CostCount } from './cost.js';
 import type { Axis } from './detail/axis.js';
+import { hasEveryUrl, type RowUrls } from './detail/budget.js';
 import type { RowDetail } from './detail/result.js';
 import { DisallowAudit } from './disallowed.js';
 import type { Offences } from './excuses.js';
@@ -52,6 +53,8 @@ export class RowAudit {
   /** Where addresses are shown as networks, this still counts them apart. */
   private readonly clients: GroupBy;
   private readonly mayBePerson: boolean;
+  /** Its requests, for the crawl budget. Null without detail, or once one has no URL. */
+  private runs: Run[] | null;
   private isJudged = false;
   private readonly rules: RowRules;
   private readonly disallow: DisallowAudit;
@@ -64,6 +67,7 @@ export class RowAudit {
     { rulebook, tolerance, axis, offences }: RowSettings,
   ) {
     this.axis = axis;
+    this.runs = axis && [];
     const { identity, site, fetches } = owner;
     const crawler = identity === 'impostor' ? withoutOperator(owner.crawler) : owner.crawler;
     const charging = offences?.chargingFor({ name: crawler.name, site: site.site, identity });
@@ -85,11 +89,16 @@ export class RowAudit {
     this.costs.add(batch, hasRules);
     if (this.axis !== null || this.mayBePerson) this.addresses.add(batch);
     if (this.axis && this.mayBePerson) this.clients.numbersOf(batch);
+    this.runs = this.runs && batch.every(hasEveryUrl) ? this.runs.concat(batch) : null;
     if (!hasRules) return;
     this.isJudged ||= batch.some(({ ruling }) => ruling.version !== NO_VERSION);
     this.disallow.add(batch);
     this.pace.add(batch);
     this.hours.add(batch);
+  }
+
+  get urls(): Pick<RowUrls, 'runs' | 'mayBePerson'> {
+    return { runs: this.runs, mayBePerson: this.mayBePerson };
   }
 
   finish(examples: readonly Example[], identityBasis: Iterable<string>): CrawlerRow {

@@ -24,6 +24,20 @@ const MASKED = /^REDACTED(?:~[\da-f]+)?$/;
 const TAG = /(?<=REDACTED)~[\da-f]+/g;
 const TAG_BITS = 12;
 
+/** All that is masked has a sign, or so many letters and digits in a row (a UUID's last part), or the `yJ` of a web token. */
+const SHORTEST_RANDOM = 12;
+const Y = 'y'.charCodeAt(0);
+const LOWER_CASE = 0x20;
+const enum ByteKind {
+  Sign,
+  J,
+  LetterOrDigit,
+  Other,
+}
+const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  [/[?#;&%@]/, /j/i, /[a-z\d]/i, /[^]/].findIndex((kind) => kind.test(String.fromCharCode(byte))),
+);
+
 export interface UrlMask {
   /** Every parameter loses its value, and the path all that looks random. Otherwise only what looks secret goes. */
   hidesAllValues: boolean;
@@ -32,6 +46,7 @@ export interface UrlMask {
 }
 
 export function maskUrl(url: string, { hidesAllValues, tagsValues = false }: UrlMask): string {
+  if (!hidesAllValues && !AT_SIGN.test(url) && !SECRET_PARAMETER.test(url) && !RANDOM.test(url)) return url;
   const found = url.search(PARAMETERS_START);
   const start = found < 0 ? url.length : found;
   const path = maskEmails(url.slice(0, start));
@@ -48,6 +63,17 @@ export function maskUrl(url: string, { hidesAllValues, tagsValues = false }: Url
   return (
     (secretFrom < 0 ? path : path.replace(/[^/]+/g, maskSegment)) + url.slice(start).replace(PARAMETER, maskParameter)
   );
+}
+
+/** False for most URLs, which then need no string: `maskUrl` would leave these bytes as they are. */
+export function mayNeedMask(bytes: Uint8Array, at: number, end: number): boolean {
+  for (let inRow = 0; at < end; at++) {
+    const kind = BYTE_KINDS[bytes[at]];
+    inRow = kind === ByteKind.Other ? 0 : inRow + 1;
+    if (kind === ByteKind.Sign || inRow >= SHORTEST_RANDOM) return true;
+    if (kind === ByteKind.J && inRow > 2 && (bytes[at - 1] | LOWER_CASE) === Y) return true;
+  }
+  return false;
 }
 
 export function withoutTags(url: string): string {

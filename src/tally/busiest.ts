@@ -15,7 +15,7 @@ export function busiest(texts: PackedTexts, requestsOf: (number: number) => numb
   return kept.sort(compare).slice(0, most);
 }
 
-function compareBytes({ starts, bytes }: PackedTexts, a: number, b: number): number {
+export function compareBytes({ starts, bytes }: PackedTexts, a: number, b: number): number {
   let at = starts[a];
   let other = starts[b];
   for (; at < starts[a + 1] && other < starts[b + 1]; at++, other++)

@@ -114,6 +114,12 @@ export class TextTable extends Texts {
     return this.findOrAdd(at);
   }
 
+  /** Makes room for the texts of a list in one step. */
+  expect({ length, starts }: PackedTexts): void {
+    this.makeRoom(starts[length]);
+    while ((this.length + length) * 2 * Slot.Size >= this.slots.length) this.grow();
+  }
+
   /** The bytes that all its texts take. */
   get size(): number {
     return this.starts[this.length];
@@ -170,7 +176,7 @@ export class TextTable extends Texts {
   private grow(): void {
     const old = this.slots;
     const slots = (this.slots = new Int32Array(old.length * 2));
-    this.starts = withRoom(this.starts, this.length * 2 + 1);
+    this.starts = withRoom(this.starts, slots.length / Slot.Size / 2 + 1);
     for (let from = 0; from < old.length; from += Slot.Size) {
       if (old[from + Slot.Text] === 0) continue;
       let slot = Math.imul(old[from + Slot.Hash], Slot.Size) & (slots.length - 1);

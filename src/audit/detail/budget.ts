@@ -1,115 +1,155 @@
-// Where a crawl went, from samples of its requests.
-import { compareText, getOrAdd, sumBy } from '../../base/collections.js';
+// Where a crawl went. It is counted where the scan kept every URL, and estimated from a sample where it did not.
+import { getOrAdd, groupBy, sumBy } from '../../base/collections.js';
 import { withoutTags } from '../../base/masks.js';
-import { parametersOf, topFolderOf } from '../../rules/robots/url-parts.js';
-import { RulingFlag } from '../../tally/ruling.js';
+import { parametersOf } from '../../rules/robots/url-parts.js';
+import { RulingFlag, type Ruling } from '../../tally/ruling.js';
+import type { Run } from '../../tally/runs.js';
 import { mergeSamples, SAMPLE_SIZE, type SampledRequest } from '../../tally/sample.js';
+import { NOT_KEPT, UrlTable } from '../../tally/url-table.js';
 import { wasteOf } from '../cost.js';
 import type { CrawlerRow, OperatorCost } from '../result.js';
-import type { CrawlBudget, TopItem, TopList } from './result.js';
+import { MOST_LISTED, TextTotals } from './text-totals.js';
+import type { CrawlBudget, ParameterTrap } from './result.js';
 import { TrapFinder } from './traps.js';
 
-const MOST_LISTED = 10;
-/** A figure that rests on fewer sampled requests is mostly chance, and is not listed. */
-const LEAST_SAMPLED = 5;
 const OPERATOR_SAMPLE_SIZE = 4 * SAMPLE_SIZE;
+/** A sample this small stays whole, so that its row still counts. */
+const SMALL_SAMPLE = 20;
+/** A folder with over half of the requests is opened, unless each folder in it has less than this share of them. */
+const LEAST_SUBFOLDER = 0.02;
+const DEEPEST = 8;
 
-/** A row, and the sampled requests that stand for it. */
-interface Stratum {
+/** What is known of the URLs of one row. */
+export interface RowUrls {
   row: CrawlerRow;
-  requests: SampledRequest[];
+  mayBePerson: boolean;
+  /** All its requests, or null if some have no URL. */
+  runs: readonly Run[] | null;
+  sample: SampledRequest[];
+}
+
+export function hasEveryUrl({ requests: { url }, start, end }: Run): boolean {
+  return !url.subarray(start, end).includes(NOT_KEPT);
 }
 
 export class Budgets {
-  private readonly operators = new Map<string | null, { strata: Stratum[]; size: number; room: number }>();
+  private readonly operators = new Map<string | null, { rows: RowUrls[]; sampled: number; room: number }>();
+  private readonly table = new UrlTable();
+  private readonly paths = new TextTotals(this.table.urls);
+  private readonly folders = new TextTotals(this.table.folders);
+  private readonly subfolders = new TextTotals(this.table.folders);
+  private readonly parameters = new TextTotals(this.table.parameters);
 
-  addRow(row: CrawlerRow, requests: SampledRequest[]): void {
-    if (row.detail) row.detail.budget = budgetOf([{ row, requests }]);
+  addRow(urls: RowUrls): void {
+    const { row, sample } = urls;
+    if (row.detail) row.detail.budget = this.budgetOf([urls]);
     const operator = getOrAdd(this.operators, row.operator, () => ({
-      strata: [],
-      size: 0,
+      rows: [],
+      sampled: 0,
       room: OPERATOR_SAMPLE_SIZE,
     }));
-    operator.strata.push({ row, requests });
-    operator.size += requests.length;
-    if (operator.size <= operator.room) return;
-    for (const stratum of operator.strata) stratum.requests = halve(stratum.requests);
-    operator.size = sumBy(operator.strata, (stratum) => stratum.requests.length);
-    operator.room = Math.max(OPERATOR_SAMPLE_SIZE, 2 * operator.size);
+    operator.rows.push(urls);
+    operator.sampled += sample.length;
+    if (operator.sampled <= operator.room) return;
+    for (const each of operator.rows) each.sample = halve(each.sample);
+    operator.sampled = sumBy(operator.rows, (each) => each.sample.length);
+    operator.room = Math.max(OPERATOR_SAMPLE_SIZE, 2 * operator.sampled);
   }
 
   fill(operators: readonly OperatorCost[]): void {
     for (const total of operators) {
-      const strata = this.operators.get(total.operator)?.strata;
-      if (strata) total.budget = (strata.length === 1 ? strata[0].row.detail?.budget : null) ?? budgetOf(strata);
+      const rows = this.operators.get(total.operator)?.rows;
+      if (rows) total.budget = (rows.length === 1 ? rows[0].row.detail?.budget : null) ?? this.budgetOf(rows);
+    }
+  }
+
+  private budgetOf(rows: readonly RowUrls[]): CrawlBudget {
+    const { paths, folders, parameters, table } = this;
+    for (const totals of [paths, parameters]) totals.clear();
+    for (const urls of rows) {
+      if (urls.runs) for (const run of urls.runs) this.count(run, urls);
+      else this.estimate(urls);
+    }
+    for (let entry = 0; entry < paths.length; entry++)
+      for (const name of table.parametersOf(paths.textAt(entry))) parameters.addEntry(name, paths, entry);
+    this.rankFolders(sumBy(rows, ({ row }) => row.requests));
+    const estimate = rows.some((urls) => !urls.runs && isPartial(urls));
+    return {
+      paths: paths.top(estimate),
+      folders: folders.top(estimate),
+      parameters: parameters.top(estimate),
+      traps: findTraps(rows),
+    };
+  }
+
+  private count({ requests, start, end, origin, ruling }: Run, { row, mayBePerson }: RowUrls): void {
+    const { paths, table } = this;
+    const { url, bytes, status } = requests;
+    const numbers = table.numbersIn(origin);
+    const disallowed = isDisallowed(row, ruling);
+    for (let i = start; i < end; i++)
+      paths.add(table.shown(numbers[url[i]], mayBePerson), 1, bytes[i], disallowed, wasteOf(status[i]) !== undefined);
+  }
+
+  private estimate({ row, sample }: RowUrls): void {
+    const weight = row.requests / sample.length;
+    const byteWeight = row.cost.bytes / (sumBy(sample, ({ bytes }) => bytes) || 1);
+    // Requests that are alike in all three are sampled together, so they count as one draw.
+    for (const alike of groupBy(sample, ({ time, bytes, path }) => `${time} ${bytes} ${path}`).values()) {
+      const url = this.table.urls.numberOf(withoutTags(alike[0].path));
+      const variance = alike.length * weight * (weight - 1);
+      // Whole numbers add up alike in any order.
+      for (const { bytes, status, ruling } of alike)
+        this.paths.add(
+          url,
+          weight,
+          Math.round(bytes * byteWeight),
+          isDisallowed(row, ruling),
+          wasteOf(status) !== undefined,
+          variance,
+        );
+    }
+  }
+
+  /** Folders open to the depth at which they differ: a site under `/en/` is shown by the folders in that one. */
+  private rankFolders(requests: number): void {
+    const { paths, folders, subfolders, table } = this;
+    /** By entry of `paths`. */
+    const depths = new Uint8Array(paths.length).fill(1);
+    for (let depth = 1; ; depth++) {
+      folders.clear();
+      for (let entry = 0; entry < paths.length; entry++)
+        folders.addEntry(table.folderOf(paths.textAt(entry), depths[entry]), paths, entry);
+      const top = folders.busiest(1).at(0);
+      if (top === undefined || depth === DEEPEST || folders.requestsAt(top) <= requests / 2) return;
+      subfolders.clear();
+      for (let entry = 0; entry < paths.length; entry++) {
+        const url = paths.textAt(entry);
+        if (table.folderOf(url, depths[entry]) !== folders.textAt(top)) continue;
+        const inner = table.folderOf(url, ++depths[entry]);
+        if (inner !== folders.textAt(top)) subfolders.addEntry(inner, paths, entry);
+      }
+      const inner = subfolders.busiest(1).at(0);
+      if (inner === undefined || subfolders.requestsAt(inner) < LEAST_SUBFOLDER * folders.requestsAt(top)) return;
     }
   }
 }
 
-/** A small sample stays whole, so that its row still counts. */
+const isPartial = ({ row, sample }: RowUrls): boolean => sample.length < row.requests;
+
+/** A site that is not judged has rulings too, which mean nothing. */
+const isDisallowed = (row: CrawlerRow, { flags }: Ruling): boolean =>
+  row.disallowed > 0 && (flags & RulingFlag.Disallowed) !== 0;
+
 function halve(requests: SampledRequest[]): SampledRequest[] {
-  return mergeSamples([{ leastRank: 0, requests }], Math.max(requests.length / 2, 4 * LEAST_SAMPLED)).requests;
+  return mergeSamples([{ leastRank: 0, requests }], Math.max(requests.length / 2, SMALL_SAMPLE)).requests;
 }
 
-function budgetOf(strata: readonly Stratum[]): CrawlBudget {
-  const estimate = strata.some(({ row, requests }) => requests.length < row.requests);
-  const [paths, folders, parameters] = [new Ranking(), new Ranking(), new Ranking()];
+/** A trap is told by the variety of its URLs, which a sample shows as well as all would. */
+function findTraps(rows: readonly RowUrls[]): ParameterTrap[] {
   const traps = new TrapFinder();
-  for (const { row, requests } of strata) {
-    const weight = row.requests / requests.length;
-    const byteWeight = row.cost.bytes / (sumBy(requests, ({ bytes }) => bytes) || 1);
-    for (const { path, status, bytes, ruling } of requests) {
-      const isDisallowed = row.disallowed > 0 && (ruling.flags & RulingFlag.Disallowed) !== 0;
-      const share = {
-        requests: weight,
-        // Whole numbers add up alike in any order.
-        bytes: Math.round(bytes * byteWeight),
-        disallowed: isDisallowed ? weight : 0,
-        wasted: wasteOf(status) ? weight : 0,
-      };
-      paths.add(withoutTags(path), share);
-      folders.add(topFolderOf(path), share);
-      const query = parametersOf(path);
-      if (query.length === 0) continue;
-      for (const name of new Set(query.map(({ name }) => name))) if (name !== '') parameters.add(name, share);
-      traps.add(path, query, weight, isDisallowed);
-    }
-  }
-  return {
-    paths: paths.top(estimate),
-    folders: folders.top(estimate),
-    parameters: parameters.top(estimate),
-    traps: traps.find(estimate).slice(0, MOST_LISTED),
-  };
-}
-
-class Ranking {
-  private readonly items = new Map<string, TopItem & { sampled: number; isScaled: boolean }>();
-
-  add(text: string, { requests, bytes, disallowed, wasted }: Omit<TopItem, 'text'>): void {
-    const item = this.items.get(text);
-    const isScaled = requests > 1;
-    if (!item) return void this.items.set(text, { text, requests, bytes, disallowed, wasted, sampled: 1, isScaled });
-    item.requests += requests;
-    item.bytes += bytes;
-    item.disallowed += disallowed;
-    item.wasted += wasted;
-    item.sampled++;
-    item.isScaled ||= isScaled;
-  }
-
-  top(estimate: boolean): TopList {
-    const items = [...this.items.values()]
-      .filter(({ sampled, isScaled }) => !isScaled || sampled >= LEAST_SAMPLED)
-      .sort((a, b) => b.requests - a.requests || compareText(a.text, b.text))
-      .slice(0, MOST_LISTED)
-      .map(({ text, requests, bytes, disallowed, wasted }) => ({
-        text,
-        requests: Math.round(requests),
-        bytes,
-        disallowed: Math.round(disallowed),
-        wasted: Math.round(wasted),
-      }));
-    return { estimate, items };
-  }
+  for (const { row, sample } of rows)
+    for (const { path, ruling } of sample)
+      traps.add(path, parametersOf(path), row.requests / sample.length, isDisallowed(row, ruling));
+  return traps.find(rows.some(isPartial)).slice(0, MOST_LISTED);
 }

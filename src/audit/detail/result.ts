@@ -48,7 +48,7 @@ export interface GapBin {
 /** Where a crawl went. */
 export interface CrawlBudget {
   paths: TopList;
-  /** By the first segment of the path: `/blog/`, or `/` for what lies in no folder. */
+  /** `/` is what lies in no folder. A folder with over half of the requests gives way to the folders in it. */
   folders: TopList;
   /** By the name of a query parameter. A request counts for each that it has. */
   parameters: TopList;
@@ -58,8 +58,10 @@ export interface CrawlBudget {
 export interface TopList {
   /** True if the figures are scaled up from a sample. */
   estimate: boolean;
-  /** Most requests first. */
+  /** Most requests first. An estimate lists only the first ranks, as far as they are certain. */
   items: TopItem[];
+  /** What else an estimate shows to be busy, in the order of the alphabet. */
+  unranked: TopItem[];
 }
 
 export interface TopItem {

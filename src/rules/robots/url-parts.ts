@@ -15,11 +15,6 @@ export function withoutQuery(path: string): string {
   return mark < 0 ? path : path.slice(0, mark);
 }
 
-/** `/blog/`, or `/` for what lies in no folder. */
-export function topFolderOf(path: string): string {
-  return path.slice(0, withoutQuery(path).indexOf('/', 1) + 1) || '/';
-}
-
 export function parametersOf(path: string): Parameter[] {
   const mark = path.indexOf('?');
   if (mark < 0) return [];

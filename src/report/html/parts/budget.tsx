@@ -1,6 +1,7 @@
 // Where a crawl went: its paths, folders, parameters and traps.
 import type { CrawlBudget, ParameterTrap, TopList } from '../../../audit/result.js';
 import { counted, percent } from '../../../base/words.js';
+import { listedOf } from '../../top-list.js';
 import { Bars } from './charts.js';
 import { Code, More } from './text.js';
 
@@ -9,15 +10,16 @@ const MOST = { items: 6, traps: 3 };
 export function BudgetLists({ budget }: { budget: CrawlBudget }) {
   return (
     <>
-      <Top title="Top paths" list={budget.paths} />
-      <Top title="Top folders" list={budget.folders} />
-      <Top title="Top query parameters" list={budget.parameters} />
+      <Top noun="paths" list={budget.paths} />
+      <Top noun="folders" list={budget.folders} />
+      <Top noun="query parameters" list={budget.parameters} />
     </>
   );
 }
 
-function Top({ title, list }: { title: string; list: TopList }) {
-  const bars = list.items.slice(0, MOST.items).map(({ text, requests, disallowed, wasted }) => ({
+function Top({ noun, list }: { noun: string; list: TopList }) {
+  const { items, isRanked } = listedOf(list, MOST.items);
+  const bars = items.map(({ text, requests, disallowed, wasted }) => ({
     label: <Code text={text} />,
     value: requests,
     tone: disallowed === requests ? ('red' as const) : undefined,
@@ -25,7 +27,9 @@ function Top({ title, list }: { title: string; list: TopList }) {
       .flatMap(([what, part]) => (part === 0 ? [] : part === requests ? what : `${percent(part, requests)} ${what}`))
       .join(', '),
   }));
-  return <Bars title={title} estimate={list.estimate} bars={bars} />;
+  return (
+    <Bars title={isRanked ? `Top ${noun}` : `Busy ${noun}, in no certain order`} estimate={list.estimate} bars={bars} />
+  );
 }
 
 /** Those that robots.txt leaves open come first. */
