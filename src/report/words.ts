@@ -66,3 +66,20 @@ export function describeFetches({ fetches, last, firstOffence, beforeFirstOffenc
   const sequence = `Asked for robots.txt at ${moment(before.time)} (answered ${before.status}), then broke it at ${moment(firstOffence)}.`;
   return before.time === last.time ? sequence : `${sequence} ${summary}`;
 }
+
+/** One character outside ASCII, as UTF-8 in percent escapes. */
+const ESCAPED_CHARACTER = /%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}/gi;
+/** What leaves no mark, or could be taken for a slash. A string, so that only a run with such a path compiles it. */
+const MISLEADING = String.raw`[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\u2044\u2215\u29f8\uff0f]`;
+
+/** A path or URL for people: "/%D0%BA" is "/к". Escapes of ASCII, of invisible characters and of broken UTF-8 stay. */
+export function readablePath(path: string): string {
+  return path.replace(ESCAPED_CHARACTER, (escapes) => {
+    try {
+      const character = decodeURIComponent(escapes);
+      return new RegExp(MISLEADING, 'u').test(character) ? escapes : character;
+    } catch {
+      return escapes;
+    }
+  });
+}
