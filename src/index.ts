@@ -27,6 +27,7 @@ export type { Finding, FindingCode, Severity } from './rules/lint/finding.js';
 export type { Kind } from './rules/crawlers/types.js';
 export { UserError } from './base/errors.js';
 export type { AnalyzeOptions, SitemapOptions } from './jobs/options.js';
+export type { CompareOptions } from './jobs/compare.js';
 export type { FailedLine, LogOptions, Progress } from './read/options.js';
 export type { Engine } from './matcher/create.js';
 export { directivesFor } from './rules/robots/directives.js';

@@ -6,9 +6,10 @@ import { holdsOnlyProxies, ONLY_PROXIES } from '../identity/proxies.js';
 import type { Identities, Identity } from '../identity/types.js';
 import type { Catalog } from '../rules/crawlers/catalog.js';
 import type { Rulebook } from '../rules/sites/rulebook.js';
-import { problemsOf } from '../tally/input.js';
+import { problemsOf, timesOf } from '../tally/input.js';
 import { crawlerOf, maskForShowing } from '../tally/privacy.js';
 import type { Tally } from '../tally/tally.js';
+import { compareWithPrevious, type PreviousAudit } from './comparison.js';
 import { costByOperator } from './cost.js';
 import { Axis } from './detail/axis.js';
 import { Budgets } from './detail/budget.js';
@@ -44,6 +45,7 @@ export interface AuditSettings {
   listsOffences?: boolean;
   /** What the job has to add to the audit's own notes. */
   notes?: readonly string[];
+  previous?: PreviousAudit;
 }
 
 export interface Audit {
@@ -116,6 +118,7 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
     operators,
     detail: settings.detail ? { axis: axis?.describe() ?? null, robots: context.hits.describe(rulebook) } : null,
     sitemap,
+    ...(settings.previous && { comparison: compareWithPrevious(rows, settings.previous, timesOf(files)) }),
   };
   return { result, tally, offences };
 }

@@ -45,6 +45,28 @@ export interface AuditResult {
   detail: AuditDetail | null;
   /** Null unless a sitemap was given. */
   sitemap: SitemapCoverage | null;
+  /** Absent unless it was asked for. */
+  comparison?: Comparison;
+}
+
+/** The period of the same length before the one asked for. Each row has its counts in it as `previous`. */
+export interface Comparison {
+  from: string;
+  /** The first moment after it. */
+  until: string;
+  /** Null if the logs cover both periods. Otherwise a sentence on what they lack, and a difference shows no change. */
+  gap: string | null;
+  /** The crawlers that came only then, busiest first. */
+  absent: { name: string; site: string | null; identity: Identity; previous: PreviousCounts }[];
+}
+
+export interface PreviousCounts {
+  requests: number;
+  disallowed: number;
+  tooFast: number;
+  offHours: number;
+  bytes: number;
+  statuses: Cost['statuses'];
 }
 
 /** The first three add up to the input's `requests`. */
@@ -164,7 +186,7 @@ export interface CrawlerRow {
   /** Null unless it came outside the Visit-time. */
   hours: HoursFinding | null;
   /** The days on which it came, in order. They add up to the row's counts. */
-  days: DayCounts[];
+  days: CrawlerDay[];
   cost: CrawlerCost;
   /** Null unless the site now refuses most of its requests. It changes no verdict. */
   refusal: Refusal | null;
@@ -175,6 +197,8 @@ export interface CrawlerRow {
   busiestClient: { address: string; requests: number } | null;
   /** Null unless it was asked for, and beyond the rows that rank first or are busiest. */
   detail: RowDetail | null;
+  /** Absent unless the result has a `comparison`. Zeros if it did not come in that period. */
+  previous?: PreviousCounts;
 }
 
 export interface Cost {
@@ -216,6 +240,10 @@ export interface DayCounts {
   offHours: number;
   /** The size of the responses, as logged. */
   bytes: number;
+}
+
+export interface CrawlerDay extends DayCounts {
+  statuses: Cost['statuses'];
 }
 
 /** Tells "read the rule at 10:02, broke it at 10:05" from "never asked". */

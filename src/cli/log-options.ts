@@ -38,3 +38,7 @@ export function readPeriod(args: Arguments): Pick<LogOptions, 'since' | 'until'>
 export function readTrustedProxies(args: Arguments): string[] {
   return args.list('trusted-proxy').flatMap((list) => list.split(','));
 }
+
+export const COMPARE_OPTION = {
+  compare: { flag: 'Set the counts beside those of the period of the same length before --since' },
+};

@@ -2,6 +2,7 @@
 // `auditLogs` goes all the way. Jobs that store a tally, or start from a stored one, take the steps that they need.
 import { audit, DEFAULT_TOLERANCE, type Audit } from '../audit/audit.js';
 import { listClaims } from '../audit/claims.js';
+import type { PreviousAudit } from '../audit/comparison.js';
 import type { SitemapPages } from '../audit/sitemap/listing.js';
 import { typedHost } from '../base/endpoints.js';
 import { UserError } from '../base/errors.js';
@@ -22,6 +23,7 @@ import type { EarlierRuns } from '../read/repeats/plan.js';
 import { openRules, type ScanRules } from '../scan/rules.js';
 import { scanAfter, type ScanSettings, type FingerprintedScan } from '../read/read-logs.js';
 import type { Period, Tally } from '../tally/tally.js';
+import { firstRequestOf, previousPeriod, type CompareOptions } from './compare.js';
 import type { AnalyzeOptions, AuditOptions, RuleOptions } from './options.js';
 
 /** What a job needs beyond the audit's result. */
@@ -40,6 +42,8 @@ export interface Needs {
   notes?: readonly string[];
   /** With these, names are checked even if the options do not ask for it. */
   earlierChecks?: EarlierChecks;
+  /** To compare `period` with the one before it. `logsFrom` is the time of the first request in any period. */
+  comparison?: { period: Period; logsFrom: number };
 }
 
 /** What nightly runs have stored of their checks of crawlers' names. */
@@ -64,10 +68,15 @@ export interface Audited extends Audit {
 }
 
 /** The route of every job that audits logs. `rules` are those that `loadRules` gives, unless the job has added to them. */
-export async function auditLogs(options: AnalyzeOptions, rules: ScanRules, needs: Needs = {}): Promise<Audited> {
+export async function auditLogs(
+  options: AnalyzeOptions,
+  rules: ScanRules,
+  needs: Needs & CompareOptions = {},
+): Promise<Audited> {
   await checkAuditOptions(options, rules);
-  const { tally } = await scanLogs(options, rules, collectorsFor(options, needs));
-  return auditTally(tally, rules, options, needs);
+  const { tally } = await scanLogs({ ...options, compare: needs.compare }, rules, collectorsFor(options, needs));
+  const comparison = needs.compare ? { period: periodOf(options), logsFrom: firstRequestOf(tally) } : undefined;
+  return auditTally(tally, rules, options, { ...needs, comparison });
 }
 
 export function collectorsFor({ detail = true }: AuditOptions, needs: Needs): Wanted {
@@ -87,14 +96,16 @@ export async function loadRules(options: RuleOptions): Promise<ScanRules> {
   };
 }
 
-export function scanSettings(options: LogOptions, period: Period, collect: Wanted): ScanSettings {
+export function scanSettings(options: LogOptions & CompareOptions, period: Period, collect: Wanted): ScanSettings {
   const { logFormat, timezone, dateOrder } = options;
-  return { ...options, period, collect, formats: { logFormat, timezone, dateOrder } };
+  // The length of a period without an end is known only after the scan, so all that is before it is kept.
+  const keepsSince = options.compare ? Math.max(0, period.since - (period.until - period.since)) : undefined;
+  return { ...options, period, keepsSince, collect, formats: { logFormat, timezone, dateOrder } };
 }
 
 /** With `earlier`, the result tells which lines were read. */
 export async function scanLogs(
-  options: LogOptions,
+  options: LogOptions & CompareOptions,
   rules: ScanRules,
   collect: Wanted,
   earlier?: EarlierRuns,
@@ -134,13 +145,21 @@ export async function auditTally(
   tally: Tally,
   rules: ScanRules,
   options: AuditOptions,
-  { offences: listsOffences, listing, notes, earlierChecks }: Needs = {},
+  { offences: listsOffences, listing, notes, earlierChecks, comparison }: Needs = {},
 ): Promise<Audited> {
   const { tolerance = DEFAULT_TOLERANCE, detail = true, trustedProxies } = options;
   const { rulebook, catalog } = openRules(rules);
   const { identities, newEvidence } = await checkNames(tally, catalog, options, earlierChecks);
   const settings = { rulebook, catalog, identities, tolerance, trustedProxies };
-  return { ...settings, rules, newEvidence, ...audit(tally, { ...settings, detail, listing, listsOffences, notes }) };
+  let previous: PreviousAudit | undefined;
+  if (comparison) {
+    const period = previousPeriod(comparison.period, tally);
+    const before = { files: tally.files, hosts: tally.hosts, series: tally.seriesBefore?.(period) ?? [] };
+    const { result } = await auditTally(before, rules, { ...options, detail: false }, { earlierChecks });
+    previous = { period, logsFrom: comparison.logsFrom, crawlers: result.crawlers };
+  }
+  const audited = audit(tally, { ...settings, detail, listing, listsOffences, notes, previous });
+  return { ...settings, rules, newEvidence, ...audited };
 }
 
 export function asksForIdentity({ ipRanges, verifyDns = false }: IdentityOptions): boolean {
@@ -166,7 +185,9 @@ async function checkNames(
   };
 }
 
-export function periodOf({ since, until }: Pick<LogOptions, 'since' | 'until'>): Period {
+export function periodOf({ since, until, compare }: Pick<LogOptions, 'since' | 'until'> & CompareOptions): Period {
+  if (compare && !since)
+    throw new UserError('--compare needs --since: it compares with the period of the same length before that time.');
   const period = { since: (since?.getTime() ?? 0) / 1000, until: (until?.getTime() ?? Infinity) / 1000 };
   if (!(period.since < period.until)) throw new UserError('The period is empty: --since must be before --until.');
   return period;

@@ -12,6 +12,7 @@ import { Rulebook } from '../rules/sites/rulebook.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
 import { timesOf } from '../tally/input.js';
 import { isDuring, type Period, type Series, type Tally } from '../tally/tally.js';
+import { previousPeriod, type CompareOptions } from './compare.js';
 import type { HistoryOptions } from './options.js';
 import { auditTally, checkAuditOptions, periodOf, type Audited, type EarlierChecks } from './audit-route.js';
 
@@ -29,7 +30,7 @@ export interface Selection {
   days?: readonly StoredDay[];
 }
 
-export function auditHistory(options: HistoryOptions): Promise<AuditResult> {
+export function auditHistory(options: HistoryOptions & CompareOptions): Promise<AuditResult> {
   const period = periodOf(options);
   return readState(options.state, async (state) => (await auditStored(state, period, options)).result);
 }
@@ -37,7 +38,7 @@ export function auditHistory(options: HistoryOptions): Promise<AuditResult> {
 export async function auditStored(
   state: State,
   period: Period,
-  options: Omit<HistoryOptions, 'state'>,
+  options: Omit<HistoryOptions, 'state'> & CompareOptions,
   selection?: Selection,
 ): Promise<Audited> {
   const { tally, rules, notes } = loadHistory(state, period, options.site, selection);
@@ -48,7 +49,11 @@ export async function auditStored(
     tolerance: options.tolerance ?? kept.tolerance,
     trustedProxies: options.trustedProxies?.length ? options.trustedProxies : kept.trustedProxies,
   };
-  return auditTally(tally, rules, settings, { notes, earlierChecks: storedChecks(state, tally) });
+  const comparison = options.compare
+    ? { period, logsFrom: Math.max(state.lineCounts.beginning(), kept.keptSince ?? 0) }
+    : undefined;
+  const earlierChecks = storedChecks(state, tally, comparison && previousPeriod(period, tally).since);
+  return auditTally(tally, rules, settings, { notes, earlierChecks, comparison });
 }
 
 function loadHistory(state: State, asked: Period, site?: string, selection?: Selection): History {
@@ -82,6 +87,10 @@ function loadHistory(state: State, asked: Period, site?: string, selection?: Sel
       hosts: stored.hosts,
       series: selection ? series.map((each) => narrow(each, selection.isWanted(each))) : series,
       otherFetches,
+      seriesBefore: (before) => {
+        const { series } = unpackDays(state.tallies.during(before), before, state.tallies.hosts(), unfoldedBy(rules));
+        return correctForLateRobots(series, rulebook);
+      },
       addressTotals: state.addressTotals.during(timesOf(files)),
       browserRequests: selection ? undefined : mergeScans(state.traffic.during(period, rulebook), period, files),
     },
@@ -105,10 +114,10 @@ export function storedRules(state: State, site?: string): ScanRules {
   };
 }
 
-/** Those that bear on the tally's period. Undefined if no run has checked names. */
-export function storedChecks(state: State, { files }: Tally): EarlierChecks | undefined {
+/** Those that bear on the tally's period, and on all from `from` on. Undefined if no run has checked names. */
+export function storedChecks(state: State, { files }: Tally, from = Infinity): EarlierChecks | undefined {
   const { identity } = state.settings();
   if (!identity) return undefined;
-  const since = Math.min(timesOf(files).from, Date.now() / 1000);
+  const since = Math.min(from, timesOf(files).from, Date.now() / 1000);
   return { ...identity, evidence: { ...state.evidence.since(since), judgedUntil: identity.judgedUntil } };
 }

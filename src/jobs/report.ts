@@ -11,10 +11,11 @@ import type { CrawlerEntry } from '../rules/crawlers/types.js';
 import { Rulebook } from '../rules/sites/rulebook.js';
 import type { LogOptions } from '../read/options.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
+import { firstRequestOf, type CompareOptions } from './compare.js';
 import type { AuditOptions } from './options.js';
 import { auditTally, checkAuditOptions, periodOf } from './audit-route.js';
 
-export interface ReportOptions extends AuditOptions, Pick<LogOptions, 'since' | 'until'> {
+export interface ReportOptions extends AuditOptions, CompareOptions, Pick<LogOptions, 'since' | 'until'> {
   /** Paths of parts that `scan` made, or of folders of them. */
   parts: readonly string[];
   /** The site, if the scans named none. */
@@ -38,7 +39,9 @@ export async function report(options: ReportOptions): Promise<AuditResult> {
 
   const tally = mergeParts(parts, period, settings.period, unfoldedBy(rules));
   const notes = parts.some(({ logs }) => logs.some((log) => isCutBy(period, log))) ? [CUT_LOGS] : [];
-  return (await auditTally(tally, rules, { ...options, trustedProxies }, { notes })).result;
+  const logsFrom = firstRequestOf({ files: parts.flatMap(({ logs }) => logs) });
+  const comparison = options.compare ? { period, logsFrom } : undefined;
+  return (await auditTally(tally, rules, { ...options, trustedProxies }, { notes, comparison })).result;
 }
 
 function rulesOf({ versions, site, crawlers }: Settings, typed: string | undefined): ScanRules {

@@ -23,7 +23,9 @@ export interface ScanSettings extends Pick<
 > {
   formats?: FormatSettings;
   period?: Period;
-  /** The collectors to run. By default, crawlers' requests with a sample of their URLs. */
+  /** As in ScannerSettings. */
+  keepsSince?: number;
+  /** The collectors to run. By default, crawlers' requests with their URLs. */
   collect?: Wanted;
   /** Bytes per read and per task. They change no result. */
   chunkSize?: number;
@@ -69,6 +71,7 @@ export async function scanAfter(
     queue: [...tasks.keys()],
     repeats: { collects: 'nothing', marks: new Map(), ids: new Map() },
     period,
+    keepsSince: settings.keepsSince,
     collect: settings.collect ?? { crawlerRequests: { urls: 'ranked' } },
     trustedProxies,
     counters: new BigInt64Array(new SharedArrayBuffer(Counter.Count * BigInt64Array.BYTES_PER_ELEMENT)),

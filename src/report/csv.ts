@@ -35,12 +35,30 @@ const COLUMNS: Record<string, (row: CrawlerRow) => Cell> = {
   userAgent: (row) => row.userAgents.at(0),
 };
 
-export function renderCsv({ crawlers, complete }: AuditResult): string {
-  const columns = Object.values(COLUMNS);
-  const rows = crawlers.map((row) => columns.map((cellOf) => cellOf(row)));
+const PREVIOUS_COLUMNS = {
+  previousRequests: 'requests',
+  previousDisallowed: 'disallowed',
+  previousTooFast: 'tooFast',
+  previousOffHours: 'offHours',
+  previousBytes: 'bytes',
+} as const;
+
+export function renderCsv({ crawlers, complete, comparison }: AuditResult): string {
+  const titles = Object.keys(COLUMNS);
+  const rows = crawlers.map((row) => Object.values(COLUMNS).map((cellOf) => cellOf(row)));
+  if (comparison) {
+    for (const { name, site, identity } of comparison.absent) {
+      const cells: Record<string, Cell> = { name, site, identity };
+      for (const count of Object.values(PREVIOUS_COLUMNS)) cells[count] = 0;
+      rows.push(titles.map((title) => cells[title]));
+    }
+    titles.push(...Object.keys(PREVIOUS_COLUMNS), 'comparable');
+    for (const [index, { previous }] of [...crawlers, ...comparison.absent].entries())
+      rows[index].push(...Object.values(PREVIOUS_COLUMNS).map((count) => previous?.[count]), comparison.gap === null);
+  }
   // A header alone would pass for a clean run.
-  if (!complete && rows.length === 0) rows.push(columns.map(() => null));
-  return csvLines([[...Object.keys(COLUMNS), 'complete'], ...rows.map((cells) => [...cells, complete])]);
+  if (!complete && rows.length === 0) rows.push(titles.map(() => null));
+  return csvLines([[...titles, 'complete'], ...rows.map((cells) => [...cells, complete])]);
 }
 
 /** One line for each row, in which no text can act as a formula or a control character. */

@@ -4,6 +4,7 @@ import { OFFENCES, type Offence } from '../audit/offences.js';
 import { rankLoad } from '../audit/ranking.js';
 import type { AuditResult, BrokenLine, CrawlerRow, DisguisedFinding, RobotsCitation } from '../audit/result.js';
 import { counted, duration, moment, number } from '../base/words.js';
+import { COMPARISON_TITLES, comparisonLines, describeComparison } from './comparison.js';
 import { headline, stillViolating, withVerdict } from './headline.js';
 import {
   describeRefusal,
@@ -47,6 +48,7 @@ export function renderMarkdown(report: Report): string {
     ...section('Your site', sentences(report.siteFaults.map(describeFault))),
     ...section('Violators', table(stillViolating(report))),
     ...section('Load', [loadTable(report, labels), prose(describeSearch(report.load))]),
+    ...section('Beside the period before', comparisonTable(report, labels)),
     ...section('Now refused', refused(report.crawlers, labels)),
     ...section('Disguised', findings(report.disguised, labels)),
     ...section('Excused', table(withVerdict(report, 'excused'))),
@@ -133,6 +135,14 @@ function loadTable(result: AuditResult, labels: Labels): string {
       ...columns.map(({ text }) => text(line)?.replace('<', '&lt;') ?? '-'),
     ]),
   ]);
+}
+
+function comparisonTable(result: AuditResult, labels: Labels): Blocks {
+  const { comparison } = result;
+  if (!comparison) return [];
+  const head = [COMPARISON_TITLES, COMPARISON_TITLES.map((_, column) => (column > 0 ? '--:' : '---'))];
+  const lines = comparisonLines(result, comparison, labels).map(([name, ...counts]) => [code(name), ...counts]);
+  return [prose(describeComparison(comparison)), ...limited(lines, MOST.rows, (shown) => tableOf([...head, ...shown]))];
 }
 
 function refused(rows: readonly CrawlerRow[], labels: Labels): Blocks {

@@ -29,13 +29,14 @@ export class LineCounter {
   private readonly requests = new Int32Array(Limit.Batch);
   private readonly browserRequests = new Int32Array(Limit.Batch);
   private readonly crawlerRequests = new Int32Array(Limit.Batch);
-  private readonly robotsOutsidePeriod: number[] = [];
+  private readonly outsidePeriod: number[] = [];
 
   /** `noAgent` is the number of the crawler that stands for requests without a user-agent. */
   constructor(
     private readonly matcher: Matcher,
     private readonly period: Period,
     private readonly noAgent: number,
+    private readonly keepsSince?: number,
   ) {}
 
   endSection(): Section {
@@ -60,7 +61,7 @@ export class LineCounter {
       requests: this.requests.subarray(0, counts.requests - requestsBefore),
       browserRequests: this.browserRequests.subarray(0, counts.requests - requestsBefore - crawlerRequests.length),
       crawlerRequests,
-      robotsOutsidePeriod: Int32Array.from(this.robotsOutsidePeriod.splice(0)),
+      outsidePeriod: Int32Array.from(this.outsidePeriod.splice(0)),
     };
   }
 
@@ -104,16 +105,22 @@ export class LineCounter {
     const record = line * Slot.Count;
     const row = this.section.counts.rows + line + 1;
     const kind: LineKind = records[record + Slot.Kind];
+    const time = records[record + Slot.Time] >>> 0;
     if (this.isTooLong(record)) this.skip('tooLong', row);
     else if (kind === LineKind.NoRequest) this.skip('noRequest', row);
     else if (kind === LineKind.Repeated) this.skip('repeated', row);
     else if (kind !== LineKind.Person && kind !== LineKind.Crawler) {
       if (kind !== LineKind.Blank) this.addFailure(record, row);
-    } else if (isDuring(this.period, records[record + Slot.Time] >>> 0)) return false;
+    } else if (isDuring(this.period, time)) return false;
     else {
       this.skip('outsidePeriod', row);
-      if (kind === LineKind.Crawler && records[record + Slot.Flags] & RequestFlag.Robots)
-        this.robotsOutsidePeriod.push(line);
+      let isKept = (records[record + Slot.Flags] & RequestFlag.Robots) !== 0;
+      if (this.keepsSince !== undefined && time < this.period.since) {
+        const { counts } = this.section;
+        counts.earliest = Math.min(counts.earliest ?? time, time);
+        isKept ||= time >= this.keepsSince;
+      }
+      if (kind === LineKind.Crawler && isKept) this.outsidePeriod.push(line);
     }
     return true;
   }

@@ -21,7 +21,7 @@ export class ProxiedClients {
 
   replacePeers(batch: Batch): void {
     this.replace(batch, this.withBrowsers ? batch.requests : batch.crawlerRequests);
-    this.replace(batch, batch.robotsOutsidePeriod);
+    this.replace(batch, batch.outsidePeriod);
   }
 
   private replace({ matcher, escapes }: Batch, lines: Int32Array): void {

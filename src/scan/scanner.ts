@@ -20,6 +20,8 @@ export interface ScannerSettings {
   engine: LoadedEngine;
   rules: ScanRules;
   period: Period;
+  /** Crawlers' requests from this time up to the period are collected too, for a comparison. They count nowhere. */
+  keepsSince?: number;
   trustedProxies: readonly string[];
   collect: Wanted;
   /** The most bytes that the matcher is given at once. It changes no result. */
@@ -49,7 +51,7 @@ export class Scanner {
   }
 
   private constructor(
-    { period, trustedProxies, collect, chunkSize }: ScannerSettings,
+    { period, keepsSince, trustedProxies, collect, chunkSize }: ScannerSettings,
     private readonly resolver: ScanResolver,
     private readonly matcher: Matcher,
     private readonly filter?: LineFilter,
@@ -59,7 +61,7 @@ export class Scanner {
     filter?.attach(matcher, resolver.sites);
     const sink = { addLines: this.addLines.bind(this), addLongLine: () => this.counter.addLongLine() };
     this.lines = new LineBuffer(matcher, sink, chunkSize);
-    this.counter = new LineCounter(matcher, period, resolver.noAgent);
+    this.counter = new LineCounter(matcher, period, resolver.noAgent, keepsSince);
     this.collectors = createCollectors(collect, resolver);
     this.clients =
       trustedProxies.length > 0 ? new ProxiedClients(trustedProxies, resolver.addresses, withBrowsers) : null;

@@ -31,6 +31,8 @@ export interface Tally {
   series: Series[];
   /** Fetches of robots.txt that are no part of this tally. They count nowhere, but show what a crawler could know. */
   otherFetches?: OtherFetches[];
+  /** The crawlers' requests in a period before the tally's own. A scan keeps them only if it is asked to. */
+  seriesBefore?: (period: Period) => Series[];
   /** Absent unless a job asked for them. */
   addressTotals?: AddressTotals;
   /** Absent if a job had no use for it. */

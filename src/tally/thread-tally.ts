@@ -4,10 +4,10 @@ import type { ColumnBlock } from './column-writer.js';
 import { byColumn, TEXT_COLUMNS, type ColumnName, type TextColumn } from './columns.js';
 import { mergeExamples, type DraftExample } from './examples.js';
 import { KEY_WORDS } from './key-table.js';
-import type { Ruling } from './ruling.js';
-import type { Origin, Run } from './runs.js';
+import { RulingFlag, type Ruling } from './ruling.js';
+import { filterRuns, type Origin, type Run } from './runs.js';
 import { drawSample, type Sample } from './sample.js';
-import { isFetch, seriesKey, type Example, type Series, type Tally } from './tally.js';
+import { isDuring, isFetch, seriesKey, type Example, type Period, type Series, type Tally } from './tally.js';
 import { Texts, type PackedTexts } from './texts.js';
 
 /** The 32-bit words that name a group: the requests of one crawler, to one site, that are alike. */
@@ -20,7 +20,7 @@ export const enum GroupKey {
   Traits,
 }
 
-/** Marks fetches of robots.txt that lie outside the period asked for. It is above every RequestFlag. */
+/** Marks requests that lie outside the period asked for. It is above every RequestFlag. */
 export const OUTSIDE_PERIOD = 1 << 16;
 
 /** Plain data, so that it can pass between threads. Its numbers index its own lists. */
@@ -51,6 +51,17 @@ class ScannedSeries implements Series {
     public crawler: string,
     private readonly hasUrls: boolean,
   ) {}
+
+  /** The same crawler's requests in a period outside the scan's own. */
+  during(period: Period): ScannedSeries {
+    const series = new ScannedSeries(this.site, this.crawler, this.hasUrls);
+    for (const run of this.outsidePeriod) {
+      if (run.until < period.since || run.from >= period.until) continue;
+      if (isDuring(period, run.from) && isDuring(period, run.until)) series.runs.push(run);
+      else series.runs.push(...filterRuns([run], ({ requests }, i) => isDuring(period, requests.time[i])));
+    }
+    return series;
+  }
 
   batches(): Iterable<readonly Run[]> {
     return [this.runs];
@@ -108,8 +119,11 @@ export function joinThreadTallies(
   return {
     hosts,
     series: [...all.values()].filter(({ runs }) => runs.length > 0),
-    otherFetches: [...all.values()].flatMap(({ site, crawler, outsidePeriod: runs }) =>
-      runs.length > 0 ? { site, crawler, runs } : [],
-    ),
+    otherFetches: [...all.values()].flatMap(({ site, crawler, outsidePeriod }) => {
+      const runs = outsidePeriod.filter(({ ruling }) => ruling.flags & RulingFlag.Robots);
+      return runs.length > 0 ? { site, crawler, runs } : [];
+    }),
+    seriesBefore: (period) =>
+      [...all.values()].map((each) => each.during(period)).filter(({ runs }) => runs.length > 0),
   };
 }

@@ -4,7 +4,7 @@ import { UsageError } from '../arguments.js';
 import type { Command } from '../command.js';
 import { exitStatus, FAIL_ON_VIOLATOR } from '../exit.js';
 import { inputsOf } from '../inputs.js';
-import { LOG_OPTIONS } from '../log-options.js';
+import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
 import { Monitor } from '../monitor.js';
 import { Output, outputOptions } from '../output.js';
 import { REQUESTS_OPTION, RequestsFile } from '../requests.js';
@@ -25,6 +25,7 @@ export const analyzeCommand: Command = {
     ...outputOptions(AUDIT_FORMATS),
     ...REQUESTS_OPTION,
     ...BUDGET_OPTION,
+    ...COMPARE_OPTION,
     sitemap: 'Compare the crawl with this sitemap or index, a file or URL. Repeat it for more',
     ...FAIL_ON_VIOLATOR,
     ...AUDIT_OPTIONS,
@@ -49,7 +50,7 @@ export const analyzeCommand: Command = {
   exitStatuses: '0 if the audit ran, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {
-    const options = { ...readAnalyzeOptions(args), sitemaps: args.list('sitemap') };
+    const options = { ...readAnalyzeOptions(args), sitemaps: args.list('sitemap'), compare: args.flag('compare') };
     const failOn = args.choice('fail-on', ['violator']);
     if (failOn && !options.robots)
       throw new UsageError('--fail-on violator needs --robots: without a robots.txt nobody is a violator.');

@@ -3,7 +3,7 @@ import { AUDIT_FORMATS, BUDGET_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
 import type { Command } from '../command.js';
 import { exitStatus, FAIL_ON_VIOLATOR } from '../exit.js';
-import { LOG_OPTIONS } from '../log-options.js';
+import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
 import { Output, outputOptions } from '../output.js';
 import { AUDIT_OPTIONS, BUDGET_OPTION, readStoredOptions, RULE_OPTIONS } from '../rule-options.js';
 import { complain } from '../terminal.js';
@@ -20,6 +20,7 @@ export const reportCommand: Command = {
     state: 'The folder in which "nightly" keeps its history',
     ...outputOptions(AUDIT_FORMATS),
     ...BUDGET_OPTION,
+    ...COMPARE_OPTION,
     ...FAIL_ON_VIOLATOR,
     since: LOG_OPTIONS.since,
     until: LOG_OPTIONS.until,
@@ -39,7 +40,7 @@ export const reportCommand: Command = {
     if (state !== undefined && parts.length > 0) throw new UsageError('With --state, report takes no files.');
     if (state === undefined && parts.length === 0)
       throw new UsageError('Nothing was given to report. Name the parts that "scan" wrote, or give --state DIR.');
-    const options = readStoredOptions(args);
+    const options = { ...readStoredOptions(args), compare: args.flag('compare') };
     const failOn = args.choice('fail-on', ['violator']);
     const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS, [...parts, state]);
 

@@ -6,6 +6,7 @@ import { describeFlood } from '../flood.js';
 import { headline, stillViolating, withVerdict } from '../headline.js';
 import { describeSearch } from '../load.js';
 import { describeFault, moreInJson } from '../words.js';
+import { addComparison } from './comparison.js';
 import { addBudgets, addCost } from './cost.js';
 import { addEvidence } from './evidence.js';
 import { addInput } from './input.js';
@@ -36,6 +37,7 @@ export function renderAudit(result: AuditResult, look: Look, { budget = false } 
   if (leads) addRanking(page, result, labels, MOST.ranked);
   addViolators(page, 'Violators', violators.slice(0, MOST.firstScreen), labels);
   if (!leads) addRanking(page, result, labels, MOST.ranked);
+  addComparison(page, result, labels);
   addRefused(page, [...result.disguised, ...result.crawlers], labels);
   addViolators(page, 'Further violators', violators.slice(MOST.firstScreen, MOST.violators), labels);
   addInBrief(page, 'More violators', 'bad', violators.slice(MOST.violators), labels);

@@ -11,7 +11,7 @@ const RULE_WIDTH = 52;
 export interface Labels {
   /** The folder that holds every log, with its final separator. May be empty. */
   folder: string;
-  crawler(row: CrawlerRow): string;
+  crawler(row: Pick<CrawlerRow, 'name' | 'site' | 'identity'>): string;
   finding(finding: DisguisedFinding): string;
   /** As `cite`, with the name of the version if there are several. */
   rule(citation: RobotsCitation): string;

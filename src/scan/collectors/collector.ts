@@ -17,8 +17,8 @@ export interface Batch {
   requests: Int32Array;
   browserRequests: Int32Array;
   crawlerRequests: Int32Array;
-  /** Crawlers' requests for /robots.txt outside the period. They count nowhere, but show what a crawler could know. */
-  robotsOutsidePeriod: Int32Array;
+  /** Crawlers' requests that count nowhere: for /robots.txt outside the period, and all from `keepsSince` up to it. */
+  outsidePeriod: Int32Array;
 }
 
 export interface Collector<Part> {

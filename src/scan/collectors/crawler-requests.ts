@@ -48,7 +48,7 @@ class CrawlerRequests implements Collector<ThreadTally> {
     if (this.siteRequests.length === 1) this.siteRequests[0] += batch.requests.length;
     else countSites(batch.matcher.records, batch.requests, this.siteRequests);
     this.addLines(batch, batch.crawlerRequests, 0);
-    this.addLines(batch, batch.robotsOutsidePeriod, OUTSIDE_PERIOD);
+    this.addLines(batch, batch.outsidePeriod, OUTSIDE_PERIOD);
   }
 
   drain(): ThreadTally {

@@ -32,7 +32,10 @@ export function mergeParts(parts: readonly Part[], period: Period, scanned: Peri
       days.push({ ...day, load, nameOf });
     }
   }
-  const both = { since: Math.max(period.since, scanned.since), until: Math.min(period.until, scanned.until) };
+  const scannedOf = ({ since, until }: Period): Period => {
+    return { since: Math.max(since, scanned.since), until: Math.min(until, scanned.until) };
+  };
+  const both = scannedOf(period);
   const reachOut = days.filter(({ day }) => !isDuring(both, day) || !isDuring(both, day + DAY - 1));
   const scans = parts
     .filter(({ logs }) => logs.some((log) => !isOutside(period, log)))
@@ -41,6 +44,7 @@ export function mergeParts(parts: readonly Part[], period: Period, scanned: Peri
     browserRequests: mergeScans(scans, period, files),
     files: files.sort((a, b) => compareText(a.name, b.name)),
     ...unpackDays(days, both, hosts, unfolded),
+    seriesBefore: (before) => unpackDays(days, scannedOf(before), hosts, unfolded).series,
     otherFetches: unpackFetches(reachOut, (time) => !isDuring(both, time)),
   };
 }

@@ -1,6 +1,7 @@
 // The table of all crawlers, with its filters.
 import type { CrawlerRow } from '../../../audit/result.js';
 import { brief } from '../../../base/words.js';
+import { describeAbsent, describeComparison } from '../../comparison.js';
 import { bytesColumn, nameColumn, offenceColumns } from '../parts/columns.js';
 import { minor, numeric, Table } from '../parts/table.js';
 import { VERDICT_NAMES, VerdictBadge } from '../parts/text.js';
@@ -15,7 +16,7 @@ function facetsOf(row: CrawlerRow): Record<string, string> {
 }
 
 export function crawlersSection(view: View): Section | null {
-  const { crawlers, identityChecked } = view.result;
+  const { crawlers, identityChecked, comparison } = view.result;
   if (crawlers.length === 0) return null;
   const facets = crawlers.slice(0, MOST_ROWS).map(facetsOf);
   const names = identityChecked
@@ -55,11 +56,17 @@ export function crawlersSection(view: View): Section | null {
             nameColumn(view),
             { title: 'Verdict', value: (row) => VERDICT_NAMES[row.verdict], cell: (row) => <VerdictBadge row={row} /> },
             numeric<CrawlerRow>('Requests', (row) => row.requests),
+            !!comparison && numeric<CrawlerRow>('Before', (row) => row.previous?.requests ?? 0),
             ...offenceColumns(view).map(minor),
             minor(bytesColumn<CrawlerRow>(({ cost }) => cost.bytes)),
             minor(numeric<CrawlerRow>('Read robots.txt', (row) => row.robotsTxt.fetches)),
           ]}
         />
+        {comparison && (
+          <p class="aside">
+            {describeComparison(comparison)} {describeAbsent(comparison, view.labels)}
+          </p>
+        )}
       </div>
     ),
   };
