@@ -3,6 +3,8 @@ import './load/node-platform.js';
 
 export { analyze } from './jobs/analyze.js';
 export type * from './audit/result.js';
+export { iterateUrls, urls, type UrlsOptions } from './jobs/urls.js';
+export type { Grouping, UrlCounts, UrlReport, UrlRow } from './answers/urls/result.js';
 export { check, type CheckOptions } from './jobs/check.js';
 export type * from './answers/check/result.js';
 export { whatIf, type WhatIfOptions } from './jobs/what-if.js';

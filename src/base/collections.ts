@@ -27,6 +27,16 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+export function* inBatches<Item>(items: Iterable<Item>, size: number): Generator<Item[]> {
+  let batch: Item[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
 export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!groups.get(key)?.push(item)) groups.set(key, [item]);
 }

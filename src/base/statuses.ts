@@ -27,3 +27,10 @@ export const countsAsOk = (status: number): boolean => status === 200 || status 
 export function isRefusal(status: number): boolean {
   return status > 400 && REFUSALS.has(status);
 }
+
+/** The requests whose status begins with this digit. */
+export function countClass({ statuses }: { statuses: Partial<Record<string, number>> }, first: number): number {
+  let count = 0;
+  for (const status in statuses) if (Math.floor(Number(status) / 100) === first) count += statuses[status] ?? 0;
+  return count;
+}

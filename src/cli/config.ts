@@ -13,8 +13,9 @@ type Settings = Record<string, unknown>;
 export const CONFIG_HELP = 'A JSON file of options and logs. The command line wins over it';
 
 const LOGS = 'logs';
-const LISTS = new Set([LOGS, 'robots', 'proposed', 'output', 'sitemap', 'trusted-proxy']);
-const NUMBERS = new Set(['threads', 'tolerance', 'timeout', 'keep-days']);
+const FILTERS = ['crawler', 'kind', 'status', 'path'];
+const LISTS = new Set([LOGS, 'robots', 'proposed', 'output', 'sitemap', 'trusted-proxy', ...FILTERS]);
+const NUMBERS = new Set(['threads', 'tolerance', 'timeout', 'keep-days', 'depth']);
 const PATHS = new Set(['crawlers', 'ip-ranges', 'output', 'requests', 'sitemap', 'state']);
 const PATHS_WITH_HOST = new Set([LOGS, 'robots', 'proposed']);
 /** Commands share these options, but not all of their values. */

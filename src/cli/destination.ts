@@ -63,7 +63,7 @@ export class Destination {
 
   /** For content that is too large to hold. */
   async stream(chunks: Iterable<string>): Promise<void> {
-    await this.attempt(streamFile(this.file ?? '/dev/stdout', chunks));
+    await this.attempt(this.file ? streamFile(this.file, chunks) : streamStdout(chunks));
   }
 
   private async attempt(writing: Promise<void>): Promise<void> {
@@ -127,6 +127,11 @@ function writeStdout(content: string | Buffer): Promise<void> {
   return new Promise((resolve, reject) => {
     process.stdout.once('error', reject).write(content, (error) => (error ? reject(error) : resolve()));
   });
+}
+
+async function streamStdout(chunks: Iterable<string>): Promise<void> {
+  const { pipeline } = await import('node:stream/promises');
+  await pipeline(chunks, process.stdout, { end: false });
 }
 
 function cannotWrite(target: string, cause: unknown): UserError {

@@ -11,6 +11,7 @@ import { nightlyCommand } from './commands/nightly.js';
 import { rangesCommand } from './commands/ranges.js';
 import { reportCommand } from './commands/report.js';
 import { scanCommand } from './commands/scan.js';
+import { urlsCommand } from './commands/urls.js';
 import { watchCommand } from './commands/watch.js';
 import { whatIfCommand } from './commands/what-if.js';
 import { EXIT } from './exit.js';
@@ -20,6 +21,7 @@ import { complain } from './terminal.js';
 const COMMANDS: readonly Command[] = [
   analyzeCommand,
   watchCommand,
+  urlsCommand,
   checkCommand,
   lintCommand,
   whatIfCommand,

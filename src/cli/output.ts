@@ -44,6 +44,10 @@ export class Output<Result> {
     return this.targets.some(({ format }) => format.showsDetail);
   }
 
+  isOnly(format: Format<Result>): boolean {
+    return this.targets.every((target) => target.format === format);
+  }
+
   /** One that fails does not lose the others. `attach` writes the attachment, a file that is no format of the result. */
   async write(
     result: Result,
@@ -61,7 +65,8 @@ export class Output<Result> {
 
 async function writeTarget<Result>({ destination, format }: Target<Result>, result: Result): Promise<void> {
   const content = await format.render(result, destination.file ? PLAIN : lookOfStdout());
-  await destination.write(content, destination.exists ? undefined : format.mode);
+  if (typeof content !== 'string') await destination.stream(content);
+  else await destination.write(content, destination.exists ? undefined : format.mode);
 }
 
 async function tryAll(writes: readonly (() => Promise<void>)[]): Promise<void> {

@@ -30,10 +30,14 @@ export function requireRobots(args: Arguments): { robots: string[] } {
   return { robots };
 }
 
-export const AUDIT_OPTIONS = {
+export const IDENTITY_OPTIONS = {
   'ip-ranges': 'Tell real crawlers from impostors by the address lists in this folder, which "ranges" downloads',
   'verify-dns': { flag: 'Tell real crawlers from impostors by reverse and forward DNS' },
   'dns-server': "The resolver for --verify-dns, as ADDRESS[:PORT]. By default the system's",
+};
+
+export const AUDIT_OPTIONS = {
+  ...IDENTITY_OPTIONS,
   tolerance: 'Seconds by which a request may come early without counting as too fast. By default 2',
 };
 

@@ -18,7 +18,7 @@ const REPORT_FRAMES = [
   /^<!doctype html>\s*<html.*<meta name="generator" content="crawlwatch">/,
   /^\{\s*(?:"complete": ?(?:true|false),\s*"problems"|"evidenceFor"):/,
   /^(?:# crawlwatch (?:report\n|block list )|# HELP crawlwatch_|(?:# )?Record of requests by )/,
-  /^(?:name,site,identity,verdict,|time,site,crawler,identity,)/,
+  /^(?:name,site,identity,verdict,|time,site,crawler,identity,|(?:url|parameter|status|day),crawler,site,identity,)/,
   /^\{"time":"[^"]+","site":(?:null|"[^"]*"),"crawler":".*","identity":"(?:verified|impostor|unchecked)"/,
   // Text opens with a line of prose. It has ruled headings as wide as the page, or ends as a digest does.
   /^[^\n"[{\t]{1,120}\n[^]*?\n(?:(?=.{80,120}\n)-- \S.* -+\n|No new lines\.\n|Read [\d,]+ new lines?\b)/,

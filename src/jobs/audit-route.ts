@@ -62,6 +62,8 @@ export interface Audited extends Audit {
   identities: Identities | undefined;
   /** The address lists and DNS answers that this audit added to those of `earlierChecks`. */
   newEvidence: Evidence;
+  /** The audit of the period before, if one was compared. */
+  before?: Audited;
   /** What was in force: for history, as the nightly runs had it unless it was given. */
   tolerance: number;
   trustedProxies: readonly string[] | undefined;
@@ -72,9 +74,10 @@ export async function auditLogs(
   options: AnalyzeOptions,
   rules: ScanRules,
   needs: Needs & CompareOptions = {},
+  collect = collectorsFor(options, needs),
 ): Promise<Audited> {
   await checkAuditOptions(options, rules);
-  const { tally } = await scanLogs({ ...options, compare: needs.compare }, rules, collectorsFor(options, needs));
+  const { tally } = await scanLogs({ ...options, compare: needs.compare }, rules, collect);
   const comparison = needs.compare ? { period: periodOf(options), logsFrom: firstRequestOf(tally) } : undefined;
   return auditTally(tally, rules, options, { ...needs, comparison });
 }
@@ -152,14 +155,15 @@ export async function auditTally(
   const { identities, newEvidence } = await checkNames(tally, catalog, options, earlierChecks);
   const settings = { rulebook, catalog, identities, tolerance, trustedProxies };
   let previous: PreviousAudit | undefined;
+  let before: Audited | undefined;
   if (comparison) {
     const period = previousPeriod(comparison.period, tally);
-    const before = { files: tally.files, hosts: tally.hosts, series: tally.seriesBefore?.(period) ?? [] };
-    const { result } = await auditTally(before, rules, { ...options, detail: false }, { earlierChecks });
-    previous = { period, logsFrom: comparison.logsFrom, crawlers: result.crawlers };
+    const earlier = { files: tally.files, hosts: tally.hosts, series: tally.seriesBefore?.(period) ?? [] };
+    before = await auditTally(earlier, rules, { ...options, detail: false }, { earlierChecks });
+    previous = { period, logsFrom: comparison.logsFrom, crawlers: before.result.crawlers };
   }
   const audited = audit(tally, { ...settings, detail, listing, listsOffences, notes, previous });
-  return { ...settings, rules, newEvidence, ...audited };
+  return { ...settings, rules, newEvidence, before, ...audited };
 }
 
 export function asksForIdentity({ ipRanges, verifyDns = false }: IdentityOptions): boolean {

@@ -4,7 +4,7 @@ import { describeCause, UserError } from '../base/errors.js';
 import type { LogFormat } from '../formats/format.js';
 import { MemberReader } from '../input/archives/read-member.js';
 import { ForeignFile } from '../input/foreign.js';
-import { TooManyDistinctValues } from '../scan/collectors/request-texts.js';
+import { TooManyDistinctValues } from '../tally/text-limits.js';
 import { Counter, type Job, type TaskResult, type ThreadResult } from './job.js';
 import { readTask } from './read-task.js';
 import { RepeatFilter } from './repeats/filter.js';

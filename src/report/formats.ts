@@ -2,6 +2,7 @@
 import type { CheckResult } from '../answers/check/result.js';
 import type { NightlyResult } from '../answers/digest/changes.js';
 import type { EvidenceFile } from '../answers/evidence/result.js';
+import type { UrlReport, UrlRow } from '../answers/urls/result.js';
 import type { WhatIfResult } from '../answers/what-if/result.js';
 import type { AuditResult } from '../audit/result.js';
 import type { Finding } from '../rules/lint/finding.js';
@@ -15,7 +16,8 @@ export interface Format<Result> {
   showsDetail?: true;
   /** The permissions of a new file, whatever the umask. */
   mode?: number;
-  render(result: Result, look: Look): string | Promise<string>;
+  /** What may be too large to hold comes in chunks. */
+  render(result: Result, look: Look): string | Promise<string | Iterable<string>>;
 }
 
 /** By name. Text is the default, so every result has it. */
@@ -55,6 +57,12 @@ export const NIGHTLY_FORMATS: Formats<NightlyResult> = {
   ...AUDIT_FORMATS,
   text: { extension: '.txt', render: async (...args) => (await import('./text/digest.js')).renderDigest(...args) },
 };
+
+export const URL_FORMATS = {
+  text: { extension: '.txt', render: async (...args) => (await import('./text/urls.js')).renderUrls(...args) },
+  csv: { extension: '.csv', render: async (report) => (await import('./urls.js')).renderUrlsCsv(report) },
+  json: { extension: '.json', render: async (report) => (await import('./urls.js')).renderUrlsJson(report) },
+} satisfies Formats<UrlReport<Iterable<UrlRow>>>;
 
 export const WHAT_IF_FORMATS: Formats<WhatIfResult> = {
   text: { extension: '.txt', render: async (...args) => (await import('./text/what-if.js')).renderWhatIf(...args) },

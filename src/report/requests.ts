@@ -1,6 +1,7 @@
 // The offending requests as CSV or JSON lines, a batch at a time.
 import type { OffendingRequest } from '../answers/requests/offending.js';
 import type { RobotsSource } from '../audit/result.js';
+import { inBatches } from '../base/collections.js';
 import { csvLines, type Cell } from './csv.js';
 import { renderJsonLine } from './json.js';
 
@@ -37,9 +38,7 @@ export function* renderRequests(
 ): Generator<string> {
   const render = format === 'csv' ? asCsv : asJsonLines;
   if (format === 'csv') yield csvLines([Object.keys(COLUMNS)]);
-  const batch: OffendingRequest[] = [];
-  for (const request of requests) if (batch.push(request) === BATCH_SIZE) yield render(batch.splice(0), robots);
-  yield render(batch, robots);
+  for (const batch of inBatches(requests, BATCH_SIZE)) yield render(batch, robots);
 }
 
 function asCsv(batch: readonly OffendingRequest[], robots: Robots): string {

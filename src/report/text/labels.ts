@@ -19,7 +19,9 @@ export interface Labels {
   position(position: LogPosition): string;
 }
 
-type Labelled = Pick<AuditResult, 'crawlers' | 'input' | 'robots'> & Partial<Pick<AuditResult, 'disguised'>>;
+interface Labelled extends Pick<AuditResult, 'input' | 'robots'>, Partial<Pick<AuditResult, 'disguised'>> {
+  crawlers: readonly Pick<CrawlerRow, 'site'>[];
+}
 
 export function labelsFor({ crawlers, disguised = [], input, robots }: Labelled): Labels {
   const severalSites = new Set([...crawlers, ...disguised].map(({ site }) => site)).size > 1;

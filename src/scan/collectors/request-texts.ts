@@ -1,8 +1,6 @@
 // Fills the text columns of crawler requests, as far as a job needs them. Each distinct text is kept once.
-import { UserError } from '../../base/errors.js';
 import { isTroubled } from '../../base/statuses.js';
 import { encodeUtf8 } from '../../base/utf8.js';
-import { number } from '../../base/words.js';
 import { Escapes, Limit, RequestFlag, Slot } from '../../matcher/protocol.js';
 import { unescapeAgent } from '../../matcher/text/escapes.js';
 import { normalise } from '../../matcher/text/paths.js';
@@ -11,6 +9,7 @@ import { byColumn, type TextColumn } from '../../tally/columns.js';
 import { KeyTable } from '../../tally/key-table.js';
 import { choosesCrawler, choosesStatus, type RequestFilter } from '../../tally/request-filter.js';
 import { rankOf, SampleGate } from '../../tally/sample.js';
+import { checkRoomForAll, exceeds, ROOM, type Room } from '../../tally/text-limits.js';
 import { TextTable, type PackedTexts } from '../../tally/texts.js';
 import type { ScanResolver } from '../resolver.js';
 import type { Batch } from './collector.js';
@@ -32,19 +31,6 @@ export interface KeptTexts {
   /** With `all`: other requests keep no URL. */
   filter?: RequestFilter;
 }
-
-const MIB = 1 << 20;
-/** What a thread's table may hold. Past `ranked` it keeps a sample, in as much room again as `sampled` has. */
-const ROOM = {
-  troubled: { texts: 500_000, bytes: 32 * MIB },
-  sampled: { texts: 2_000_000, bytes: 64 * MIB },
-  ranked: { texts: 4_000_000, bytes: 256 * MIB },
-  all: { texts: 10_000_000, bytes: 1024 * MIB },
-};
-type Room = (typeof ROOM)['all'];
-
-/** Other errors while reading count against one log. No single log causes this one, so it ends the run. */
-export class TooManyDistinctValues extends UserError {}
 
 export class RequestTexts {
   readonly columns: TextColumn[];
@@ -80,7 +66,7 @@ export class RequestTexts {
     }
     for (const column of this.kept.asLogged ?? []) {
       this.writeSpans(batch, lines, column, rows[column].subarray(firstRow));
-      if (exceeds(this.tables[column], ROOM.all)) throw tooMany('URLs or user-agents');
+      checkRoomForAll(this.tables[column]);
     }
     if (exceeds(this.tables.url, this.room)) this.keepFewerUrls();
   }
@@ -124,7 +110,7 @@ export class RequestTexts {
 
   private keepFewerUrls(): void {
     const { url } = this.tables;
-    if (this.kept.urls === 'all') throw tooMany('URLs');
+    if (this.kept.urls === 'all') checkRoomForAll(url);
     url.isClosed = !this.keepsEveryUrl;
     this.keepsEveryUrl = false;
     this.room = { texts: url.length + ROOM.sampled.texts, bytes: url.size + ROOM.sampled.bytes };
@@ -157,20 +143,8 @@ export class RequestTexts {
   }
 }
 
-function exceeds({ length, size }: TextTable, { texts, bytes }: Room): boolean {
-  return length > texts || size > bytes;
-}
-
 function startsWithAny(bytes: Uint8Array, start: number, end: number, prefixes: readonly Uint8Array[]): boolean {
   return prefixes.some(
     (prefix) => prefix.length <= end - start && prefix.every((byte, i) => bytes[start + i] === byte),
-  );
-}
-
-function tooMany(texts: string): TooManyDistinctValues {
-  return new TooManyDistinctValues(
-    `The crawlers in these logs sent over ${number(ROOM.all.texts)} different ${texts}, or over 1 GiB of them, which ` +
-      'is more than one job holds. Give fewer logs, or a period with --since and --until. "crawlwatch urls" can also ' +
-      'choose requests with --crawler, --kind, --status and --path.',
   );
 }

@@ -1,0 +1,203 @@
+// Makes the rows of the table from a tally that holds every chosen URL.
+import type { SitemapPages } from '../../audit/sitemap/listing.js';
+import { isServedPage } from '../../audit/sitemap/served.js';
+import { getOrAdd } from '../../base/collections.js';
+import { withRoom } from '../../tally/columns.js';
+import { checkRoomForAll } from '../../tally/text-limits.js';
+import { choosesStatus } from '../../tally/request-filter.js';
+import type { Run } from '../../tally/runs.js';
+import type { Texts } from '../../tally/texts.js';
+import { NOT_KEPT, UrlTable } from '../../tally/url-table.js';
+import type { Crawler } from '../../rules/crawlers/types.js';
+import { Figures } from './figures.js';
+import { keysFor, type Keys } from './groupings.js';
+import { ListedPages } from './listed-pages.js';
+import { listOwners, type CheckedTally, type Owner } from './owners.js';
+import type { Query } from './query.js';
+import type { UrlReport, UrlRow } from './result.js';
+import { RowIndex } from './row-index.js';
+
+const SMARTPHONE = /\bMobile\b|\biPhone\b/;
+
+/** A run, and what its numbers stand for. */
+interface Source {
+  run: Run;
+  isPrevious: boolean;
+  /** By the numbers in its columns of the same names. */
+  urls: Uint32Array;
+  isSmartphone: Uint8Array;
+}
+
+/** The source of an entry for a page that nobody requested. The entry's index is then the page's URL. */
+const NO_REQUEST = 0;
+
+export class UrlRows implements Iterable<UrlRow> {
+  /** The chosen requests, and those of impostors that were left out. */
+  requests = 0;
+  impostors = 0;
+  readonly sitemap: UrlReport['sitemap'] = null;
+  private readonly table = new UrlTable();
+  private readonly index = new RowIndex();
+  private readonly keys: Keys;
+  private readonly owners: Owner[];
+  private readonly pages: ListedPages | undefined;
+  private readonly sources: (Source | undefined)[] = [undefined];
+  private readonly smartphones = new Map<Texts, Uint8Array>();
+  /** The crawler for which pages were never crawled, if only one was chosen. */
+  private readonly onlyCrawler: Crawler | undefined;
+  /** Who stands in the rows of those pages. */
+  private readonly nobody: Pick<UrlRow, 'crawler' | 'site' | 'identity'> = {
+    crawler: null,
+    site: null,
+    identity: null,
+  };
+  private readonly order: number[];
+  private isTimed = false;
+  /** By URL: the last call of `describe` that counted it. */
+  private countedBy = new Uint32Array(0);
+  private described = 0;
+
+  constructor(
+    private readonly query: Query,
+    now: CheckedTally,
+    private readonly previous?: CheckedTally,
+    listing?: SitemapPages,
+  ) {
+    const { crawlers, kinds, paths } = query.filter;
+    this.keys = keysFor(query, this.table);
+    this.pages = listing && new ListedPages(listing, this.table, now);
+    this.owners = listOwners(now, previous);
+    for (const [number, owner] of this.owners.entries()) {
+      // An impostor is not the crawler that it names.
+      if (owner.identity === 'impostor' && crawlers.length + kinds.length > 0) {
+        for (const { requests, start, end } of owner.runs)
+          this.impostors += requests.url.subarray(start, end).filter((url) => url !== NOT_KEPT).length;
+        continue;
+      }
+      for (const run of owner.runs) this.addRun(number, run, false);
+      for (const run of owner.previousRuns) this.addRun(number, run, true);
+    }
+    if (this.pages) {
+      const [name, ...others] = new Set(crawlers);
+      const logged = this.owners.find(({ crawler }) => crawler.toLowerCase() === name);
+      if (crawlers.length > 0 && others.length === 0) this.onlyCrawler = now.catalog.describe(logged?.crawler ?? name);
+      this.nobody.crawler = this.onlyCrawler?.name ?? null;
+      if (now.tally.hosts.size > 0) this.nobody.site = this.pages.site.host;
+      const neverCrawled = this.pages.neverCrawled(paths);
+      this.sitemap = { site: this.pages.site.host, listed: this.pages.count, neverCrawled: neverCrawled.length };
+      const isShown = query.pages === 'never-crawled' || (query.by === 'url' && (query.pages ?? 'listed') === 'listed');
+      for (const url of isShown ? neverCrawled : [])
+        this.addEntry(this.owners.length, this.keys.of(url, 0, 0), NO_REQUEST, url);
+    }
+    this.order = this.index.order(this.keys.compare, { byKeyFirst: query.by === 'day' });
+  }
+
+  get length(): number {
+    return this.order.length;
+  }
+
+  *[Symbol.iterator](): Iterator<UrlRow> {
+    for (const row of this.order) yield this.describe(row);
+  }
+
+  private addRun(number: number, run: Run, isPrevious: boolean): void {
+    const { query, table, keys } = this;
+    const owner = this.owners[number];
+    const pages = this.pages?.covers(owner.site) ? this.pages : undefined;
+    if (query.pages && !pages) return;
+    const urls = table.numbersIn(run.origin);
+    checkRoomForAll(table.urls);
+    const agents = run.origin.texts.userAgent.unmasked;
+    const isSmartphone = getOrAdd(this.smartphones, agents, () =>
+      Uint8Array.from({ length: agents.length }, (_, agent) => Number(SMARTPHONE.test(agents.at(agent)))),
+    );
+    const source = this.sources.push({ run, isPrevious, urls, isSmartphone }) - 1;
+    const { url: urlOf, userAgent, status, time, filled } = run.requests;
+    this.isTimed ||= filled.includes('duration');
+    for (let i = run.start; i < run.end; i++) {
+      const url = urls[urlOf[i]];
+      if (url === NOT_KEPT) continue;
+      if (query.device && isSmartphone[userAgent[i]] !== Number(query.device === 'smartphone')) continue;
+      const isListed = pages?.has(url) === true;
+      if (isListed && !isPrevious) pages.markCrawled(url);
+      if (!choosesStatus(query.filter, status[i]) || !this.isAmongPages(owner, run, i, url)) continue;
+      if (!isPrevious) this.requests++;
+      // A page that the site lists is no secret.
+      const shown = isListed ? url : table.shown(url, owner.mayBePerson);
+      this.addEntry(number, keys.of(shown, status[i], time[i]), source, i, isPrevious ? undefined : time[i]);
+    }
+  }
+
+  /** Unlisted pages and variants are as in the audit: what a crawler was served, and no asset. */
+  private isAmongPages({ mayBePerson }: Owner, run: Run, index: number, url: number): boolean {
+    const { pages, query } = this;
+    if (!query.pages || !pages) return true;
+    if (query.pages === 'never-crawled') return false;
+    if (query.pages === 'listed') return pages.has(url);
+    if (pages.has(url) || mayBePerson || !isServedPage(run, index)) return false;
+    return pages.hasVariant(url) === (query.pages === 'variants');
+  }
+
+  private addEntry(owner: number, keys: ReturnType<Keys['of']>, source: number, index: number, time?: number): void {
+    if (typeof keys === 'number') this.index.add(owner, keys, source, index, time);
+    else for (const key of keys) this.index.add(owner, key, source, index, time);
+  }
+
+  private describe(number: number): UrlRow {
+    const { pages, isTimed } = this;
+    const owner = this.owners.at(this.index.ownerOf(number));
+    const key = this.index.keyOf(number);
+    const row = emptyRow(this.keys.name(key), owner ?? this.nobody);
+    const now = new Figures();
+    const before = this.previous && new Figures();
+    const isGroup = this.query.by !== 'url';
+    let urls = 0;
+    this.described++;
+    this.index.forEachEntry(number, (from, index) => {
+      const source = this.sources[from];
+      const run = source?.run;
+      if (run)
+        (source.isPrevious ? before : now)?.add(run, index, source.isSmartphone[run.requests.userAgent[index]] === 1);
+      if (isGroup && !source?.isPrevious && this.isNew(run ? source.urls[run.requests.url[index]] : index)) urls++;
+    });
+    now.describe(row, isTimed, owner?.isJudged === true);
+    if (isGroup) [row.urls, row.allowed] = [urls, null];
+    else if (pages) {
+      const isCovered = !owner || pages.covers(owner.site);
+      row.listed = isCovered && pages.has(key);
+      row.variant = isCovered && pages.hasVariant(key);
+      if (!owner) row.allowed = pages.allows(key, this.onlyCrawler);
+    }
+    if (before) row.previous = before.counts(isTimed);
+    return row;
+  }
+
+  private isNew(url: number): boolean {
+    this.countedBy = withRoom(this.countedBy, this.table.urls.length);
+    return this.countedBy[url] !== (this.countedBy[url] = this.described);
+  }
+}
+
+function emptyRow(
+  name: ReturnType<Keys['name']>,
+  { crawler, site, identity }: Pick<UrlRow, 'crawler' | 'site' | 'identity'>,
+): UrlRow {
+  const row = {
+    url: name.url,
+    crawler,
+    site,
+    identity,
+    requests: 0,
+    statuses: {},
+    bytes: 0,
+    meanMillis: null,
+    firstSeen: null,
+    lastSeen: null,
+    lastStatus: null,
+    smartphone: 0,
+    desktop: 0,
+    disallowed: 0,
+    allowed: null,
+  };
+  return name.url === null ? { ...name, ...row } : row;
+}

@@ -1,0 +1,85 @@
+import { DEEPEST, DEVICES, PAGE_CHOICES, type UrlQuery } from '../../answers/urls/query.js';
+import { GROUPINGS } from '../../answers/urls/result.js';
+import { eitherOf } from '../../base/words.js';
+import { URL_FORMATS } from '../../report/formats.js';
+import type { Arguments } from '../arguments.js';
+import type { Command } from '../command.js';
+import { exitStatus } from '../exit.js';
+import { inputsOf } from '../inputs.js';
+import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
+import { Monitor } from '../monitor.js';
+import { Output, outputOptions } from '../output.js';
+import { IDENTITY_OPTIONS, OPTIONAL_ROBOTS, readAnalyzeOptions, RULE_OPTIONS } from '../rule-options.js';
+import { complain } from '../terminal.js';
+
+export const urlsCommand: Command = {
+  name: 'urls',
+  synopsis: 'LOG... [options]',
+  summary: 'List every URL that crawlers requested',
+  description:
+    'Gives one exact row for each URL and crawler: requests, statuses, bytes, response time, first and last crawl, ' +
+    'and whether robots.txt allows it. Text shows the first rows, and CSV and JSON have all. ' +
+    'Repeat a filter for more values.',
+  options: {
+    crawler: 'Only this crawler, such as Googlebot',
+    kind: 'Only crawlers of this kind, such as search, ai or seo',
+    status: 'Only this status, such as 404, or this class, such as 5xx',
+    path: 'Only URLs whose path begins with this',
+    device: 'smartphone or desktop: only the requests whose user-agent names a phone, or only the others',
+    by: `What a row stands for: ${eitherOf(GROUPINGS)}. By default url`,
+    depth: 'With --by folder: how many folders deep. By default 1',
+    sitemap: 'A list of pages: a sitemap, a feed or a CSV export, as a file or URL. Repeat it for more',
+    pages: `With --sitemap: only the pages that are ${eitherOf(PAGE_CHOICES)}`,
+    ...COMPARE_OPTION,
+    ...outputOptions(URL_FORMATS),
+    ...RULE_OPTIONS,
+    ...OPTIONAL_ROBOTS,
+    ...IDENTITY_OPTIONS,
+    ...LOG_OPTIONS,
+  },
+  examples: [
+    {
+      purpose: 'Everything, for a spreadsheet',
+      command: 'crawlwatch urls access.log --robots robots.txt --output urls.csv',
+    },
+    { purpose: 'What failed for search engines?', command: 'crawlwatch urls access.log --kind search --status 5xx' },
+    {
+      purpose: 'Where did Googlebot go?',
+      command: 'crawlwatch urls access.log --crawler Googlebot --by folder --depth 2',
+    },
+  ],
+  exitStatuses: '0 if the table was made, 2 if it could not be, or only in part.',
+
+  async run(args) {
+    const options = {
+      ...readAnalyzeOptions(args),
+      ...readQuery(args),
+      sitemaps: args.list('sitemap'),
+      compare: args.flag('compare'),
+    };
+    const output = new Output(args, URL_FORMATS, inputsOf(options));
+
+    const { iterateUrls } = await import('../../jobs/urls.js');
+    const monitor = new Monitor();
+    const report = await monitor.run((listeners) => iterateUrls({ ...options, ...listeners }));
+    await output.write(report).finally(() => monitor.complain(report.problems));
+    // CSV has no place for what would make its figures mislead.
+    if (output.isOnly(URL_FORMATS.csv)) report.warnings.forEach(complain);
+    return exitStatus(report);
+  },
+};
+
+function readQuery(args: Arguments): UrlQuery {
+  const values = (name: string): string[] =>
+    args.list(name).flatMap((list) => list.split(',').map((each) => each.trim()));
+  return {
+    names: values('crawler'),
+    kinds: values('kind').map((kind) => kind.toLowerCase()) as UrlQuery['kinds'],
+    statuses: values('status'),
+    paths: args.list('path'),
+    device: args.choice('device', DEVICES),
+    pages: args.choice('pages', PAGE_CHOICES),
+    by: args.choice('by', GROUPINGS),
+    depth: args.integer('depth', 1, DEEPEST),
+  };
+}
