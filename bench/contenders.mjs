@@ -29,6 +29,21 @@ export function crawlwatch(workload, ...options) {
   };
 }
 
+/** Each request of the workload's crawlers has a URL of its own, and so a row. */
+export function urlTable(workload, format) {
+  const command = node('dist/crawlwatch.cjs', 'urls', workload.log, '--robots', workload.robots, '--format', format);
+  const rowWithOneRequest = { csv: ',unchecked,1,', json: '"identity":"unchecked","requests":1,' }[format];
+  return {
+    name: `crawlwatch \`urls\`, as ${format.toUpperCase()}`,
+    workload,
+    command,
+    output: 'ignore',
+    answerCommand: shell('row=$1; shift; "$@" | grep -cF "$row"', [rowWithOneRequest, ...command]),
+    answer: Number,
+    expected: () => workload.totals.crawlerRequests,
+  };
+}
+
 /** Its last line is the audit of all that came through the pipe. */
 export function watchPipe(workload) {
   const watch = node('dist/crawlwatch.cjs', 'watch', '-', '--robots', workload.robots, '--window', '1h');

@@ -7,7 +7,7 @@ import * as rivals from './contenders.mjs';
 import { asCaddy, gzipped, hardened, overDays, postdated, prepareWorkload } from './workload/prepare.mjs';
 
 const { crawlwatch } = rivals;
-const MOST_MB = { usual: 250, strained: 500 };
+const MOST_MB = { usual: 250, strained: 500, urls: 1000 };
 
 /** `most` is its time, in multiples of the reference workload's. */
 const HARD = {
@@ -109,6 +109,22 @@ export const SUITES = {
     },
     figures: (results) =>
       Object.entries(HARD).flatMap(([kind, { most }]) => strain(results[kind], results.usual, most)),
+  },
+  urls: {
+    title: 'A URL of its own for three requests in five',
+    async contenders(workload) {
+      const distinct = await hardened(workload, 'urls');
+      return {
+        audit: crawlwatch(distinct),
+        csv: rivals.urlTable(distinct, 'csv'),
+        json: rivals.urlTable(distinct, 'json'),
+      };
+    },
+    figures: ({ audit, ...tables }) =>
+      Object.values(tables).flatMap((table) => [
+        { name: `Times the audit's time, ${table.contender.name}`, value: table.time / audit.time, most: 4 },
+        memory(table.contender.name, table, MOST_MB.urls),
+      ]),
   },
   caddy: {
     title: "Caddy's JSON",

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Writes a hard workload into a new folder: the reference workload's requests, changed in one respect.
 //
-//   hard.mjs addresses|tool-addresses|swarm|names|hosts|rules|reached-rules|small-files FOLDER [--lines 5000000]
+//   hard.mjs addresses|tool-addresses|swarm|names|hosts|rules|reached-rules|small-files|urls FOLDER [--lines 5000000]
 //
 // The folder gets logs/, robots.txt and totals.json, whose counts are made here and not by crawlwatch.
 // `--log FILE` saves time: it is the reference workload of that many lines, generated earlier.
@@ -38,9 +38,15 @@ function asSwarm(line, n) {
   const address = dotted(((24 + (n % 70)) << 24) | (Math.imul(Math.floor(n / 70), 0x9e3779b1) & 0xffffff));
   return `${address}${start}"GET /search?q=${letters(n)} HTTP/1.1" 200 20480 "-" "${agent}"`;
 }
+const withOwnUrl = (line, n) =>
+  line.replace(
+    /("[A-Z]+ )(\/robots\.txt|[^ ?]*\/)/,
+    (_, start, folder) => `${start}${folder.replace('robots.txt', '')}${letters(scattered(n)).slice(0, 3)}-${n}-`,
+  );
+const GOOGLEBOT = 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)';
 const madeUpAgent = (word) => `Mozilla/5.0 (compatible; X${word}Bot/1.0; +https://${word}.example/bot)`;
 
-// `crawlerLine`, `browserLine` and `anyLine` change the nth such line.
+// `crawlerLine`, `browserLine` and `anyLine` change the nth such line. `toCrawler` picks browsers' lines for Googlebot.
 const WORKLOADS = {
   addresses: () => ({ crawlerLine: withAddress }),
   // Software that many people run is held to the delay address by address.
@@ -51,13 +57,15 @@ const WORKLOADS = {
   hosts: () => ({ anyLine: (line, n) => `${n % 5 ? 'shop' : letters(scattered(n / 5))}.example:443 ${line}` }),
   rules: () => ({ rules: shopRules() }),
   'reached-rules': () => ({ rules: reachedRules() }),
+  // Every crawler's request, and every third of a browser, becomes one for a URL that no other has.
+  urls: () => ({ toCrawler: (n) => n % 3 === 0, crawlerLine: withOwnUrl }),
   'small-files': () => ({ linesPerFile: Math.ceil(lines / SMALL_FILES) }),
 };
 if (!(name in WORKLOADS) || !folder) {
   console.error(`Usage: hard.mjs ${Object.keys(WORKLOADS).join('|')} FOLDER [--lines N]`);
   process.exit(2);
 }
-const { crawlerLine, browserLine, anyLine, rules, linesPerFile } = WORKLOADS[name]();
+const { toCrawler, crawlerLine, browserLine, anyLine, rules, linesPerFile } = WORKLOADS[name]();
 
 const beside = (file) => fileURLToPath(new URL(file, import.meta.url));
 const logs = join(folder, 'logs');
@@ -83,9 +91,12 @@ const input = values.log
   : spawn(process.execPath, [beside('generate.mjs'), `--lines=${lines}`], {
       stdio: ['ignore', 'pipe', 'inherit'],
     }).stdout;
+const isCrawlers = (line) => /bot|spider|externalagent/i.test(line.slice(line.lastIndexOf(' "')));
 const batch = [];
+let browserLines = 0;
 for await (let line of createInterface({ input })) {
-  if (/bot|spider|externalagent/i.test(line.slice(line.lastIndexOf(' "')))) {
+  if (!isCrawlers(line) && toCrawler?.(browserLines++)) line = withAgent(line, GOOGLEBOT);
+  if (isCrawlers(line)) {
     if (rules?.disallows(line.split(' ', 7)[6])) totals.disallowed++;
     if (crawlerLine) line = crawlerLine(line, totals.crawlerRequests);
     totals.crawlerRequests++;

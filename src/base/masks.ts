@@ -18,6 +18,8 @@ const SECRET_NAME = String.raw`(?:(?:${SECRET_WORD})[\w.[\]-]{0,40}|key|(?<![a-z
 const SECRET_PARAMETER = new RegExp(`${SECRET_NAME}(?:=|%(?:25)?3D)`, 'i');
 /** A UUID, a JSON web token, or 16 letters and digits in a row that are neither a word nor a number. */
 const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|eyJ[\w-]{10}|(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
+/** A far quicker test, which all that looks random passes. */
+const MAYBE_RANDOM = /[a-z\d]{12}|eyJ/i;
 /** After such a part of a path, what looks random is a secret and not a page's id. */
 const SECRET_FOLDER = new RegExp(`${SECRET_WORD}|reset|confirm|verif|activat|unsubscr|invit|magic|login|hook|eyJ`, 'i');
 const MASKED = /^REDACTED(?:~[\da-f]+)?$/;
@@ -46,7 +48,13 @@ export interface UrlMask {
 }
 
 export function maskUrl(url: string, { hidesAllValues, tagsValues = false }: UrlMask): string {
-  if (!hidesAllValues && !AT_SIGN.test(url) && !SECRET_PARAMETER.test(url) && !RANDOM.test(url)) return url;
+  if (
+    !hidesAllValues &&
+    !AT_SIGN.test(url) &&
+    !SECRET_PARAMETER.test(url) &&
+    !(MAYBE_RANDOM.test(url) && RANDOM.test(url))
+  )
+    return url;
   const found = url.search(PARAMETERS_START);
   const start = found < 0 ? url.length : found;
   const path = maskEmails(url.slice(0, start));

@@ -7,8 +7,13 @@ export const DAY = 86_400;
 /** For arithmetic on a Date. */
 export const MILLIS = { minute: MINUTE * 1000, hour: HOUR * 1000, day: DAY * 1000 };
 
+/** A table of millions of rows asks for the same second again and again. */
+let latest = { seconds: NaN, text: '' };
+
 export function isoTime(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().replace('.000', '');
+  if (seconds !== latest.seconds)
+    latest = { seconds, text: new Date(seconds * 1000).toISOString().replace('.000', '') };
+  return latest.text;
 }
 
 export function isoDate(seconds: number): string {

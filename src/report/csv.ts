@@ -6,6 +6,9 @@ import { printable } from './text/printable.js';
 /** A list shares one cell. */
 export type Cell = string | number | boolean | null | undefined | readonly (string | number)[];
 
+/** What is not printable ASCII, needs quotes, or could begin a formula. */
+const NEEDS_CARE = /[^ !#-+\--~]|(?:^ *|;)[=+@-]/;
+
 const COLUMNS: Record<string, (row: CrawlerRow) => Cell> = {
   name: (row) => row.name,
   site: (row) => row.site,
@@ -63,10 +66,15 @@ export function renderCsv({ crawlers, complete, comparison }: AuditResult): stri
 
 /** One line for each row, in which no text can act as a formula or a control character. */
 export function csvLines(rows: Cell[][]): string {
-  return stringify(rows, {
-    escape_formulas: true,
-    cast: { boolean: String, string: harmless, object: (list) => harmless(Object.values(list).join(' | ')) },
-  });
+  return rows.map((cells) => `${cells.map(csvCell).join(',')}\n`).join('');
+}
+
+/** The library takes microseconds for a call, and few cells have anything for it to do. */
+export function csvCell(cell: Cell): string {
+  if (cell === null || cell === undefined) return '';
+  if (typeof cell === 'number' || typeof cell === 'boolean') return `${cell}`;
+  const text = typeof cell === 'string' ? cell : cell.join(' | ');
+  return NEEDS_CARE.test(text) ? stringify([[harmless(text)]], { escape_formulas: true, eof: false }) : text;
 }
 
 /** Many spreadsheets also split at a semicolon or trim spaces, after which a formula could begin. */

@@ -26,6 +26,7 @@ test('a small crawl is counted exactly, for each row and each operator', () => {
       { text: '/private/', ...twice },
       { text: '/', ...once },
     ],
+    unranked: [],
   });
   expect(paths.items[0]).toEqual({ text: '/private/a?x=1&x=2&y', ...twice });
   expect(parameters.items).toEqual([
@@ -48,16 +49,17 @@ describe('a large crawl', () => {
     expect(folders.items[0].requests + folders.items[1].requests).toBeCloseTo(total, -1);
   };
 
-  test('is estimated alike for any order, threads and engine, and from parts', () => {
+  test('is counted alike for any order, threads and engine, and estimated from parts', () => {
     const t = scratch({ ...files, ...manyFiles(lines), 'back.log': lines.toReversed().join('') });
     const budget = budgetOf(
       withWorker((watched) => t.json(['analyze', 'logs', ...options, '--threads', '2'], watched)),
     );
-    expectNear(budget, 60_000);
-    expect(budget.paths.items).toEqual([]);
+    expect(budget.folders).toMatchObject({ estimate: false, items: [{ requests: 45_000 }, { requests: 15_000 }] });
     expect(budgetOf(t.json(['analyze', 'back.log', ...options, '--threads', '1', '--engine', 'ts']))).toEqual(budget);
     for (const name of ['a', 'b']) t.run(['scan', `${name}.log`, ...options, '--output', `${name}.part`]);
-    expect(budgetOf(t.json(['report', 'b.part', 'a.part']))).toEqual(budget);
+    const estimated = budgetOf(t.json(['report', 'b.part', 'a.part']));
+    expectNear(estimated, 60_000);
+    expect(estimated.paths.items).toEqual([]);
   });
 
   test('is estimated from any period of the history', () => {
@@ -66,6 +68,27 @@ describe('a large crawl', () => {
     const since = new Date(START + 90_000_000).toISOString();
     expectNear(budgetOf(t.json(['report', '--state', 'state', '--since', since])), 30_000);
   });
+});
+
+test('stored history gives only the ranks that are certain', () => {
+  const hits = [20_000, 6000, 3000, 2990, 2980];
+  const paths = hits.flatMap((count, page) => many(count, () => `/top/${page}`));
+  // A burst of equal requests is sampled whole or not at all.
+  const bursts = many(1000, (burst) => logLine('GPTBot', `/burst/${burst}`, { second: burst }).repeat(20));
+  const t = scratch({ log: requestsFor(paths) + bursts.join('') });
+  t.run(['scan', 'log', '--output', 'part']);
+  const { items, unranked } = budgetOf(t.json(['report', 'part'])).paths;
+  expect(items.length).toBeGreaterThan(0);
+  expect(items.map(({ text }) => text)).toEqual(['/top/0', '/top/1'].slice(0, items.length));
+  expect(unranked.map(({ text }) => text)).toEqual(many(5, (page) => `/top/${page}`).slice(items.length));
+});
+
+test.each([
+  [(i) => `/en/us/${i % 3 ? 'shop' : 'blog'}/${i}`, ['/en/us/shop/', '/en/us/blog/']],
+  [(i) => (i % 4 ? `/en/${i % 2 ? 'shop' : 'blog'}/${i}` : `/img/a/${i}`), ['/en/shop/', '/en/blog/', '/img/']],
+  [(i) => `/products/${i}/`, ['/products/']],
+])('folders open to the depth at which they differ: %#', (make, expected) => {
+  expect(budgetOf(audit(ROBOTS, requestsFor(many(120, make)))).folders.items.map(({ text }) => text)).toEqual(expected);
 });
 
 describe('traps', () => {
@@ -113,12 +136,12 @@ test('the text report shows the cost, and with --budget where the crawl went', (
   expect(stdout).toContain('Disallow: /cal?date=\n');
 });
 
-test('a flood of hosts thins no busy sample away', async () => {
+test('a flood of hosts leaves the counts exact', async () => {
   const flood = many(230_000, (i) => `h${i}.example:80 ${logLine('GPTBot', `/junk/${i}`, { second: i })}`);
   const own = many(20_000, (i) => `shop.example:80 ${logLine('GPTBot', `/shop/${i}`, { second: i })}`);
   const t = scratch({ robots: ROBOTS, log: [...flood, ...own].join('') });
   const { crawlers } = await analyze({ logs: [t.path('log')], robots: t.path('robots'), threads: 1 });
   const foldersOf = (host) => crawlers.find(({ site }) => site === host)!.detail!.budget!.folders;
-  expect(foldersOf('shop.example')).toMatchObject({ estimate: true, items: [{ text: '/shop/', requests: 20_000 }] });
-  expect(foldersOf('(other hosts)')).toMatchObject({ estimate: true, items: [{ text: '/junk/' }] });
+  expect(foldersOf('shop.example')).toMatchObject({ estimate: false, items: [{ text: '/shop/', requests: 20_000 }] });
+  expect(foldersOf('(other hosts)')).toMatchObject({ estimate: false, items: [{ text: '/junk/' }] });
 });

@@ -21,6 +21,7 @@ const enum Entry {
   Size,
 }
 
+export const NO_ENTRY = -1;
 const NO_TIME = 2 ** 32 - 1;
 
 export class RowIndex {
@@ -54,28 +55,43 @@ export class RowIndex {
     return this.rows[row * Row.Size + Row.Key];
   }
 
-  forEachEntry(row: number, visit: (source: number, index: number) => void): void {
-    const { entries } = this;
-    for (let next = this.rows[row * Row.Size + Row.Chain]; next !== 0;) {
-      const entry = (next - 1) * Entry.Size;
-      visit(entries[entry + Entry.Source], entries[entry + Entry.Index]);
-      next = entries[entry + Entry.Next];
-    }
+  firstEntry(row: number): number {
+    return this.rows[row * Row.Size + Row.Chain] - 1;
   }
 
-  /** Most requests first, and among equals the earliest. Logs are nearly in that order, which makes the sort cheap. */
-  order(compareKeys: (a: number, b: number) => number, { byKeyFirst }: { byKeyFirst: boolean }): number[] {
+  nextEntry(entry: number): number {
+    return this.entries[entry * Entry.Size + Entry.Next] - 1;
+  }
+
+  sourceOf(entry: number): number {
+    return this.entries[entry * Entry.Size + Entry.Source];
+  }
+
+  indexOf(entry: number): number {
+    return this.entries[entry * Entry.Size + Entry.Index];
+  }
+
+  /** Most requests first, and among equals the earliest. */
+  order(compareKeys: (a: number, b: number) => number, { byKeyFirst }: { byKeyFirst: boolean }): Uint32Array {
     const { rows } = this;
-    const difference = (a: number, b: number, word: Row): number =>
-      rows[a * Row.Size + word] - rows[b * Row.Size + word];
-    return Array.from({ length: this.length }, (_, row) => row).sort(
-      (a, b) =>
-        (byKeyFirst ? difference(a, b, Row.Key) : 0) ||
-        difference(b, a, Row.Requests) ||
-        difference(a, b, Row.FirstTime) ||
-        difference(a, b, Row.Owner) ||
-        compareKeys(this.keyOf(a), this.keyOf(b)),
-    );
+    // Each sort keeps the order of equals, and the rows begin in the order of their owners.
+    let order: Uint32Array = new Uint32Array(this.length).map((_, row) => row);
+    order = sortBy(order, (row) => rows[row * Row.Size + Row.FirstTime]);
+    order = sortBy(order, (row) => NO_TIME - rows[row * Row.Size + Row.Requests]);
+    if (byKeyFirst) order = sortBy(order, (row) => this.keyOf(row));
+    const isTied = (a: number, b: number): boolean =>
+      rows[a * Row.Size + Row.FirstTime] === rows[b * Row.Size + Row.FirstTime] &&
+      rows[a * Row.Size + Row.Requests] === rows[b * Row.Size + Row.Requests] &&
+      this.ownerOf(a) === this.ownerOf(b);
+    for (let start = 0, end = 1; start < order.length; start = end++) {
+      while (end < order.length && isTied(order[start], order[end])) end++;
+      if (end - start > 1)
+        order.set(
+          [...order.subarray(start, end)].sort((a, b) => compareKeys(this.keyOf(a), this.keyOf(b))),
+          start,
+        );
+    }
+    return order;
   }
 
   private rowOf(owner: number, key: number): number {
@@ -89,4 +105,22 @@ export class RowIndex {
     this.rows[at + Row.FirstTime] = NO_TIME;
     return (this.rowOfKey[key] = ++this.length) - 1;
   }
+}
+
+const DIGIT_BITS = 16;
+
+/** A radix sort by 32-bit keys. A comparing sort takes ten times as long for millions of rows. */
+function sortBy(order: Uint32Array, keyOf: (row: number) => number): Uint32Array {
+  for (const shift of [0, DIGIT_BITS]) {
+    const digits = new Uint16Array(order.length);
+    const places = new Uint32Array(2 ** DIGIT_BITS + 1);
+    for (let i = 0; i < digits.length; i++) digits[i] = keyOf(order[i]) >>> shift;
+    for (let i = 0; i < digits.length; i++) places[digits[i] + 1]++;
+    if (places.includes(order.length)) continue;
+    for (let digit = 1; digit < places.length; digit++) places[digit] += places[digit - 1];
+    const sorted = new Uint32Array(order.length);
+    for (let i = 0; i < digits.length; i++) sorted[places[digits[i]]++] = order[i];
+    order = sorted;
+  }
+  return order;
 }

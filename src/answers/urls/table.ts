@@ -15,7 +15,7 @@ import { ListedPages } from './listed-pages.js';
 import { listOwners, type CheckedTally, type Owner } from './owners.js';
 import type { Query } from './query.js';
 import type { UrlReport, UrlRow } from './result.js';
-import { RowIndex } from './row-index.js';
+import { NO_ENTRY, RowIndex } from './row-index.js';
 
 const SMARTPHONE = /\bMobile\b|\biPhone\b/;
 
@@ -51,7 +51,9 @@ export class UrlRows implements Iterable<UrlRow> {
     site: null,
     identity: null,
   };
-  private readonly order: number[];
+  private readonly order: Uint32Array;
+  private readonly now = new Figures();
+  private readonly before: Figures | undefined;
   private isTimed = false;
   /** By URL: the last call of `describe` that counted it. */
   private countedBy = new Uint32Array(0);
@@ -60,10 +62,11 @@ export class UrlRows implements Iterable<UrlRow> {
   constructor(
     private readonly query: Query,
     now: CheckedTally,
-    private readonly previous?: CheckedTally,
+    previous?: CheckedTally,
     listing?: SitemapPages,
   ) {
     const { crawlers, kinds, paths } = query.filter;
+    this.before = previous && new Figures();
     this.keys = keysFor(query, this.table);
     this.pages = listing && new ListedPages(listing, this.table, now);
     this.owners = listOwners(now, previous);
@@ -144,31 +147,30 @@ export class UrlRows implements Iterable<UrlRow> {
   }
 
   private describe(number: number): UrlRow {
-    const { pages, isTimed } = this;
-    const owner = this.owners.at(this.index.ownerOf(number));
-    const key = this.index.keyOf(number);
-    const row = emptyRow(this.keys.name(key), owner ?? this.nobody);
-    const now = new Figures();
-    const before = this.previous && new Figures();
+    const { pages, isTimed, now, before, index } = this;
+    const owner = this.owners.at(index.ownerOf(number));
+    const key = index.keyOf(number);
     const isGroup = this.query.by !== 'url';
     let urls = 0;
+    now.clear();
+    before?.clear();
     this.described++;
-    this.index.forEachEntry(number, (from, index) => {
-      const source = this.sources[from];
-      const run = source?.run;
-      if (run)
-        (source.isPrevious ? before : now)?.add(run, index, source.isSmartphone[run.requests.userAgent[index]] === 1);
-      if (isGroup && !source?.isPrevious && this.isNew(run ? source.urls[run.requests.url[index]] : index)) urls++;
-    });
-    now.describe(row, isTimed, owner?.isJudged === true);
-    if (isGroup) [row.urls, row.allowed] = [urls, null];
-    else if (pages) {
-      const isCovered = !owner || pages.covers(owner.site);
-      row.listed = isCovered && pages.has(key);
-      row.variant = isCovered && pages.hasVariant(key);
-      if (!owner) row.allowed = pages.allows(key, this.onlyCrawler);
+    for (let entry = index.firstEntry(number); entry !== NO_ENTRY; entry = index.nextEntry(entry)) {
+      const source = this.sources[index.sourceOf(entry)];
+      const at = index.indexOf(entry);
+      const figures = source?.isPrevious ? before : now;
+      if (source) figures?.add(source.run, at, source.isSmartphone[source.run.requests.userAgent[at]] === 1);
+      if (isGroup && figures === now && this.isNew(source ? source.urls[source.run.requests.url[at]] : at)) urls++;
     }
+    const name = this.keys.name(key);
+    const row = now.row(name.url, owner ?? this.nobody, isTimed, owner?.isJudged === true);
     if (before) row.previous = before.counts(isTimed);
+    if (isGroup) return { ...name, ...row, allowed: null, urls };
+    if (!pages) return row;
+    const isCovered = !owner || pages.covers(owner.site);
+    row.listed = isCovered && pages.has(key);
+    row.variant = isCovered && pages.hasVariant(key);
+    if (!owner) row.allowed = pages.allows(key, this.onlyCrawler);
     return row;
   }
 
@@ -176,28 +178,4 @@ export class UrlRows implements Iterable<UrlRow> {
     this.countedBy = withRoom(this.countedBy, this.table.urls.length);
     return this.countedBy[url] !== (this.countedBy[url] = this.described);
   }
-}
-
-function emptyRow(
-  name: ReturnType<Keys['name']>,
-  { crawler, site, identity }: Pick<UrlRow, 'crawler' | 'site' | 'identity'>,
-): UrlRow {
-  const row = {
-    url: name.url,
-    crawler,
-    site,
-    identity,
-    requests: 0,
-    statuses: {},
-    bytes: 0,
-    meanMillis: null,
-    firstSeen: null,
-    lastSeen: null,
-    lastStatus: null,
-    smartphone: 0,
-    desktop: 0,
-    disallowed: 0,
-    allowed: null,
-  };
-  return name.url === null ? { ...name, ...row } : row;
 }

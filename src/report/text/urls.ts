@@ -42,7 +42,7 @@ export function renderUrls(report: Report, look: Look): string {
 function addUrl(page: TextPage, row: UrlRow, labels: Labels): void {
   const { requests, firstSeen, lastSeen, meanMillis, smartphone, previous } = row;
   page.paragraph({ text: readablePath(row.url ?? ''), tone: 'strong' });
-  const when = [...new Set([firstSeen, lastSeen].map((time) => minute(time ?? '')))].join(' to ');
+  const when = [...new Set([firstSeen, lastSeen].map((time) => time?.split('T')[0]))].join(' to ');
   const facts = [
     requests > 0 ? counted(requests, 'request') : previous?.requests ? 'no request' : 'never crawled',
     previous && `${number(previous.requests)} before`,
