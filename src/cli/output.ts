@@ -4,6 +4,7 @@ import { UserError } from '../base/errors.js';
 import { eitherOf } from '../base/words.js';
 import { isReport } from '../input/foreign.js';
 import type { Format, Formats } from '../report/formats.js';
+import type { Invocation } from '../report/invocation.js';
 import { PLAIN } from '../report/text/page.js';
 import { UsageError, type Arguments } from './arguments.js';
 import { Destination, type Inputs } from './destination.js';
@@ -19,6 +20,13 @@ export function outputOptions<Result>(formats: Formats<Result>): Record<string, 
 interface Target<Result> {
   destination: Destination;
   format: Format<Result>;
+}
+
+interface WriteOptions {
+  filesOnly?: boolean;
+  /** Writes the attachment, a file that is no format of the result. */
+  attach?: () => Promise<void> | undefined;
+  invocation?: Invocation;
 }
 
 export class Output<Result> {
@@ -48,23 +56,24 @@ export class Output<Result> {
     return this.targets.every((target) => target.format === format);
   }
 
-  /** One that fails does not lose the others. `attach` writes the attachment, a file that is no format of the result. */
-  async write(
-    result: Result,
-    { filesOnly = false, attach }: { filesOnly?: boolean; attach?: () => Promise<void> | undefined } = {},
-  ): Promise<void> {
+  /** One that fails does not lose the others. */
+  async write(result: Result, { filesOnly = false, attach, invocation }: WriteOptions = {}): Promise<void> {
     const { targets } = this;
     const writes = (isFile: boolean) =>
       targets
         .filter(({ destination }) => (destination.file !== undefined) === isFile)
-        .map((target) => () => writeTarget(target, result));
+        .map((target) => () => writeTarget(target, result, invocation));
     // Standard output comes last, since its reader may take its time.
     await tryAll([...writes(true), async () => attach?.(), ...(filesOnly ? [] : writes(false))]);
   }
 }
 
-async function writeTarget<Result>({ destination, format }: Target<Result>, result: Result): Promise<void> {
-  const content = await format.render(result, destination.file ? PLAIN : lookOfStdout());
+async function writeTarget<Result>(
+  { destination, format }: Target<Result>,
+  result: Result,
+  invocation?: Invocation,
+): Promise<void> {
+  const content = await format.render(result, { ...(destination.file ? PLAIN : lookOfStdout()), invocation });
   if (typeof content !== 'string') await destination.stream(content);
   else await destination.write(content, destination.exists ? undefined : format.mode);
 }

@@ -17,7 +17,7 @@ export const SOURCE_OPTIONS = {
 };
 
 /** History was read and judged when it was stored. */
-const ONLY_FOR_LOGS = ['robots', 'crawlers', 'log-format', 'timezone', 'date-order'];
+export const ONLY_FOR_LOGS = ['robots', 'crawlers', 'log-format', 'timezone', 'date-order'];
 
 export class Source {
   readonly options: SourceOptions;

@@ -6,6 +6,7 @@ import type { UrlReport, UrlRow } from '../answers/urls/result.js';
 import type { WhatIfResult } from '../answers/what-if/result.js';
 import type { AuditResult } from '../audit/result.js';
 import type { Finding } from '../rules/lint/finding.js';
+import type { Invocation } from './invocation.js';
 import { renderJson } from './json.js';
 import type { Look } from './text/page.js';
 
@@ -17,7 +18,7 @@ export interface Format<Result> {
   /** The permissions of a new file, whatever the umask. */
   mode?: number;
   /** What may be too large to hold comes in chunks. */
-  render(result: Result, look: Look): string | Promise<string | Iterable<string>>;
+  render(result: Result, context: Look & { invocation?: Invocation }): string | Promise<string | Iterable<string>>;
 }
 
 /** By name. Text is the default, so every result has it. */
@@ -31,10 +32,13 @@ export const AUDIT_FORMATS: Formats<AuditResult> = {
   html: {
     extension: '.html',
     showsDetail: true,
-    render: async (result) => (await import('./html/page.js')).renderPage(result),
+    render: async (result, { invocation }) => (await import('./html/page.js')).renderPage(result, invocation),
   },
   csv: { extension: '.csv', render: async (result) => (await import('./csv.js')).renderCsv(result) },
-  markdown: { extension: '.md', render: async (result) => (await import('./markdown.js')).renderMarkdown(result) },
+  markdown: {
+    extension: '.md',
+    render: async (result, { invocation }) => (await import('./markdown.js')).renderMarkdown(result, invocation?.title),
+  },
   prometheus: {
     extension: '.prom',
     // node_exporter runs as a user of its own.

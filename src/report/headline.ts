@@ -65,21 +65,38 @@ function verdicts(result: AuditResult): string {
     return `${allCame}, but robots.txt has no group that applies, so nothing was asked.`;
 
   const violators = withVerdict(result, 'violator');
-  if (violators.length > 0) {
-    return `${number(countCrawlers(violators))} of ${counted(judged, 'crawler')} broke robots.txt${scope}: ${deeds(violators)}.`;
-  }
+  if (violators.length > 0) return describeViolators(violators, judged, scope);
   const excused = countCrawlers(withVerdict(result, 'excused'));
-  const came = `No violator${result.disguised.length > 0 ? ' by name' : ''}${scope}: ${counted(judged, 'crawler')} came`;
-  return excused === 0
-    ? `${came} and kept the rules.`
-    : `${came}, and what ${number(excused)} did against robots.txt is excused.`;
+  const none = `No violator${result.disguised.length > 0 ? ' by name' : ''}${scope}`;
+  if (excused > 0)
+    return `${none}: ${partOf(excused, judged)} went against robots.txt, but ${excused === 1 ? 'is' : 'are'} excused.`;
+  if (judged === 1) return `${none}: the one crawler checked broke no rule.`;
+  return `${none}: ${judged === 2 ? 'neither' : 'none'} of the ${counted(judged, 'crawler')} broke a rule.`;
 }
 
-function deeds(violators: readonly CrawlerRow[]): string {
-  const counts = OFFENCES.map((offence) => countCrawlers(violators.filter((row) => row.unexcused[offence] > 0)));
-  if (countCrawlers(violators) === 1)
-    return `it ${allOf(OFFENCES.filter((_, at) => counts[at]).map((offence) => DEEDS[offence]))}`;
-  return allOf(OFFENCES.flatMap((offence, at) => (counts[at] ? `${number(counts[at])} ${DEEDS[offence]}` : [])));
+/** "4 of 18 crawlers", "both crawlers". */
+function partOf(part: number, whole: number): string {
+  if (part < whole) return `${number(part)} of ${number(whole)} crawlers`;
+  return whole === 1 ? 'one crawler' : whole === 2 ? 'both crawlers' : `all ${number(whole)} crawlers`;
+}
+
+function describeViolators(violators: readonly CrawlerRow[], judged: number, scope: string): string {
+  const count = countCrawlers(violators);
+  const deeds = OFFENCES.map((offence) => ({
+    deed: DEEDS[offence],
+    doers: countCrawlers(violators.filter((row) => row.unexcused[offence] > 0)),
+  })).filter(({ doers }) => doers > 0);
+  const ofAll = allOf(deeds.filter(({ doers }) => doers === count).map(({ deed }) => deed));
+  const ofSome = deeds
+    .filter(({ doers }) => doers < count)
+    .map(({ deed, doers }) => `${number(doers)} ${ofAll && 'of them also '}${deed}`);
+
+  const broke = `broke robots.txt${scope}`;
+  const first = subjectOf(violators[0]);
+  if (judged === 1) return `${first} ${broke}: it ${ofAll}.`;
+  const who = partOf(count, judged).replace(/^./, (letter) => letter.toUpperCase());
+  const they = count === 1 ? first.replace(/^An impostor/, 'an impostor') : 'they';
+  return `${who} ${broke}: ${ofAll ? [`${they} ${ofAll}`, ...ofSome].join(', and ') : allOf(ofSome)}.`;
 }
 
 function impostors({ crawlers }: AuditResult): string[] {

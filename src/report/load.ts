@@ -6,7 +6,7 @@ import type { Burden, CrawlerRow, DisguisedFinding, Load, Refusal } from '../aud
 import { allOf, brief, counted, minute, number, percent } from '../base/words.js';
 import { addBurdens } from '../disguises/merge.js';
 import type { Labels } from './text/labels.js';
-import { serverTime } from './words.js';
+import { readablePath, serverTime } from './words.js';
 
 /** An entry of the ranking, or the sum of those that do not fit. */
 export type LoadLine = LoadEntry | (Burden & { kind: 'others'; count: number });
@@ -125,5 +125,5 @@ export function factsOf(finding: DisguisedFinding): Record<string, string> {
 
 /** Past its limit of shapes, the scan counts the rest under an empty one. */
 export function shapeName(shape: string): string {
-  return shape || '(other shapes)';
+  return readablePath(shape) || '(other shapes)';
 }

@@ -18,11 +18,12 @@ import {
   remarkOn,
   shapeName,
 } from './load.js';
-import { code, prose } from './markdown-text.js';
+import { code, prose, typed } from './markdown-text.js';
 import type { Report } from './schema.js';
+import { cleanGroups } from './standing.js';
 import { summarise } from './text/digest.js';
 import { labelsFor, type Labels } from './text/labels.js';
-import { describeFault, describeFetches, TITLES, versionName } from './words.js';
+import { describeFault, describeFetches, readablePath, TITLES, versionName } from './words.js';
 
 /** How many entries each part shows, so that the whole fits in a GitHub issue. */
 const MOST = { rows: 30, ranked: 15, sentences: 10, evidence: 10, rules: 3 };
@@ -30,7 +31,7 @@ const MOST = { rows: 30, ranked: 15, sentences: 10, evidence: 10, rules: 3 };
 /** Paragraphs, headings, lists and tables. Empty ones are left out. */
 type Blocks = string[];
 
-export function renderMarkdown(report: Report): string {
+export function renderMarkdown(report: Report, title = 'crawlwatch report'): string {
   const labels = labelsFor(report);
   const violators = withVerdict(report, 'violator');
   const table = (rows: readonly CrawlerRow[]): Blocks => crawlerTable(rows, labels);
@@ -39,7 +40,7 @@ export function renderMarkdown(report: Report): string {
       shown.map((row) => `${code(labels.crawler(row))} (${number(row.requests)})`).join(', '),
     );
   const blocks = [
-    '# crawlwatch report',
+    `# ${typed(title)}`,
     report.complete ? '' : '> **INCOMPLETE:** some input could not be read or understood.',
     ...sentences(report.problems),
     `**${prose(headline(report))}**`,
@@ -52,7 +53,7 @@ export function renderMarkdown(report: Report): string {
     ...section('Now refused', refused(report.crawlers, labels)),
     ...section('Disguised', findings(report.disguised, labels)),
     ...section('Excused', table(withVerdict(report, 'excused'))),
-    ...section('Kept the rules', inBrief(withVerdict(report, 'clean'))),
+    ...cleanGroups(report).flatMap(({ title, rows }) => section(title, inBrief(rows))),
     ...section('Not judged, for want of a robots.txt', inBrief(withVerdict(report, 'unjudged'))),
     ...section('Notes', sentences(report.notes)),
     ...section(
@@ -175,7 +176,7 @@ function evidence(row: CrawlerRow, { robots }: AuditResult, labels: Labels): Blo
   const lines = rules.flatMap((rule) => [
     broke(rule, rule.unexcused),
     ...rule.examples.map((example) => {
-      const request = code(`${example.method} ${example.path}`);
+      const request = code(`${example.method} ${readablePath(example.path)}`);
       return `  - ${moment(example.time)} ${request}, answered ${example.status} (${code(labels.position(example))})`;
     }),
   ]);

@@ -18,7 +18,7 @@ export interface Decision {
 
 const MOST_SITES_NAMED = 3;
 /** A crawler with fewer unexcused offences than this is not blocked. */
-const LEAST_OFFENCES = 20;
+export const LEAST_OFFENCES = 20;
 /** A client that no catalogue knows counts as a crawler once it has asked for this many URLs with GET. */
 const LEAST_URLS = 20;
 const EXCUSES: Record<Excuse, string> = {

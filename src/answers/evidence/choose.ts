@@ -7,7 +7,7 @@ import { NO_AGENT } from '../../rules/crawlers/types.js';
 import { OTHER_CRAWLERS } from '../../tally/tally.js';
 
 /** Rows that pool the requests of many different clients. */
-const NOBODYS = [OTHER_CRAWLERS, NO_AGENT];
+export const NOBODYS = [OTHER_CRAWLERS, NO_AGENT];
 
 /** `classify` names the crawler of a whole user-agent. `scope` completes "made no request". */
 export function chooseCrawler(

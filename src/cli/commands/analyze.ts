@@ -4,6 +4,7 @@ import { UsageError } from '../arguments.js';
 import type { Command } from '../command.js';
 import { exitStatus, FAIL_ON_VIOLATOR } from '../exit.js';
 import { inputsOf } from '../inputs.js';
+import { invocationOf, TITLE_OPTION } from '../invocation.js';
 import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
 import { Monitor } from '../monitor.js';
 import { Output, outputOptions } from '../output.js';
@@ -23,6 +24,7 @@ export const analyzeCommand: Command = {
     ...RULE_OPTIONS,
     ...OPTIONAL_ROBOTS,
     ...outputOptions(AUDIT_FORMATS),
+    ...TITLE_OPTION,
     ...REQUESTS_OPTION,
     ...BUDGET_OPTION,
     ...COMPARE_OPTION,
@@ -54,6 +56,7 @@ export const analyzeCommand: Command = {
     const failOn = args.choice('fail-on', ['violator']);
     if (failOn && !options.robots)
       throw new UsageError('--fail-on violator needs --robots: without a robots.txt nobody is a violator.');
+    const invocation = invocationOf(args, 'logs');
     const inputs = inputsOf(options);
     const requests = RequestsFile.open(args, inputs);
     const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS, inputs, requests);
@@ -65,7 +68,7 @@ export const analyzeCommand: Command = {
     );
     const { result } = audited;
     await output
-      .write(result, { attach: () => requests?.write(audited) })
+      .write(result, { invocation, attach: () => requests?.write(audited) })
       .finally(() => monitor.complain(result.problems));
 
     return exitStatus(result, failOn !== undefined && result.crawlers.some(isViolator));

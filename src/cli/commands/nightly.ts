@@ -4,6 +4,7 @@ import type { Arguments } from '../arguments.js';
 import type { Command } from '../command.js';
 import { exitStatus, type ExitStatus } from '../exit.js';
 import { inputsOf } from '../inputs.js';
+import { invocationOf } from '../invocation.js';
 import { LOG_OPTIONS } from '../log-options.js';
 import { Monitor } from '../monitor.js';
 import { Output, outputOptions } from '../output.js';
@@ -77,7 +78,11 @@ async function runNight(args: Arguments, webhook: string | undefined): Promise<E
   );
   try {
     const isQuiet = args.flag('quiet') && !result.changes.eventful;
-    await output.write(result, { filesOnly: isQuiet, attach: () => requests?.write({ result, offences }) });
+    await output.write(result, {
+      filesOnly: isQuiet,
+      invocation: invocationOf(args, 'state'),
+      attach: () => requests?.write({ result, offences }),
+    });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(

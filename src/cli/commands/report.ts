@@ -3,6 +3,7 @@ import { AUDIT_FORMATS, BUDGET_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
 import type { Command } from '../command.js';
 import { exitStatus, FAIL_ON_VIOLATOR } from '../exit.js';
+import { invocationOf, TITLE_OPTION } from '../invocation.js';
 import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
 import { Output, outputOptions } from '../output.js';
 import { AUDIT_OPTIONS, BUDGET_OPTION, readStoredOptions, RULE_OPTIONS } from '../rule-options.js';
@@ -19,6 +20,7 @@ export const reportCommand: Command = {
   options: {
     state: 'The folder in which "nightly" keeps its history',
     ...outputOptions(AUDIT_FORMATS),
+    ...TITLE_OPTION,
     ...BUDGET_OPTION,
     ...COMPARE_OPTION,
     ...FAIL_ON_VIOLATOR,
@@ -42,6 +44,7 @@ export const reportCommand: Command = {
       throw new UsageError('Nothing was given to report. Name the parts that "scan" wrote, or give --state DIR.');
     const options = { ...readStoredOptions(args), compare: args.flag('compare') };
     const failOn = args.choice('fail-on', ['violator']);
+    const invocation = invocationOf(args, state === undefined ? 'parts' : 'state');
     const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS, [...parts, state]);
 
     const detail = output.showsDetail;
@@ -51,7 +54,7 @@ export const reportCommand: Command = {
         : await (await import('../../jobs/history.js')).auditHistory({ ...options, detail, state });
     if (failOn && state === undefined && result.robots.length === 0)
       throw new UsageError('--fail-on violator needs a robots.txt, and the parts have none. Scan with --robots.');
-    await output.write(result).finally(() => result.problems.forEach(complain));
+    await output.write(result, { invocation }).finally(() => result.problems.forEach(complain));
 
     return exitStatus(result, failOn !== undefined && result.crawlers.some(isViolator));
   },

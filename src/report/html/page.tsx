@@ -3,6 +3,7 @@ import { renderToString } from 'preact-render-to-string';
 import type { AuditResult } from '../../audit/result.js';
 import { platform } from '../../base/platform.js';
 import { encodeUtf8 } from '../../base/utf8.js';
+import type { Invocation } from '../invocation.js';
 import { printable } from '../text/printable.js';
 import { Answer, Masthead } from './sections/answer.js';
 import { costSection } from './sections/cost.js';
@@ -34,18 +35,19 @@ const MOST_BYTES = 2_000_000;
 const LEAST_ROOM = 1 / 8;
 
 /** Very long paths and rules can swell a page, which then shows fewer of them. */
-export function renderPage(result: AuditResult, room = 1): string {
-  const page = renderView(viewOf(result, room));
-  return encodeUtf8(page).length > MOST_BYTES && room > LEAST_ROOM ? renderPage(result, room / 2) : page;
+export function renderPage(result: AuditResult, invocation?: Invocation, room = 1): string {
+  const page = renderView(viewOf(result, room, invocation));
+  return encodeUtf8(page).length > MOST_BYTES && room > LEAST_ROOM ? renderPage(result, invocation, room / 2) : page;
 }
 
 function renderView(view: View): string {
   const [style, script] = ['css', 'js'].map((type) => platform.packageText(`dist/page.${type}`));
   const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}; base-uri 'none'; form-action 'none'`;
   // Spelling out invisible characters adds no markup, so it is done once for all that came from the result.
-  const [title, body] = [<title>Crawler report: {view.subject}</title>, <Body view={view} />].map((part) =>
-    printable(renderToString(part)),
-  );
+  const [title, body] = [
+    <title>{view.invocation?.title ?? `Crawler report: ${view.subject}`}</title>,
+    <Body view={view} />,
+  ].map((part) => printable(renderToString(part)));
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="generator" content="crawlwatch">
 <meta http-equiv="Content-Security-Policy" content="${policy}">

@@ -4,12 +4,15 @@ import { rankLoad, type Ranking } from '../../audit/ranking.js';
 import type { AuditResult, CrawlerRow } from '../../audit/result.js';
 import { fileName } from '../../base/names.js';
 import { someOf } from '../../base/words.js';
+import type { Invocation } from '../invocation.js';
 import { labelsFor, type Labels } from '../text/labels.js';
 
-const MOST_PROFILES = { worst: 40, inAll: 60 };
+const MOST_ROWS = 500;
+const MOST_IN_FULL = { worst: 40, inAll: 60 };
 
 export interface View {
   result: AuditResult;
+  invocation?: Invocation;
   labels: Labels;
   ranking: Ranking;
   /** The sites, or else the logs. */
@@ -17,8 +20,10 @@ export interface View {
   sites: string[];
   /** The part of their usual length that the longest lists may have. */
   room: number;
-  /** The rows that get a profile, with its anchor. */
+  /** The rows of the table of crawlers, each with the anchor of its profile. */
   profiles: Map<CrawlerRow, string>;
+  /** The rows whose profile has charts and lists too. */
+  inFull: Set<CrawlerRow>;
 }
 
 export interface Section {
@@ -30,23 +35,28 @@ export interface Section {
   content: ComponentChildren;
 }
 
-export function viewOf(result: AuditResult, room: number): View {
+export function viewOf(result: AuditResult, room: number, invocation?: Invocation): View {
   const { crawlers, input, robots } = result;
   const labels = labelsFor(result);
   const sites = [...new Set(crawlers.flatMap(({ site }) => site ?? []))].sort();
   const hosts = sites.length > 0 ? sites : [...new Set(robots.flatMap(({ host }) => host ?? []))];
   const logs = input.files.map(({ name }) => fileName(name));
   const busiest = crawlers.toSorted((a, b) => b.requests - a.requests);
-  const chosen = new Set(
-    [...new Set([...crawlers.slice(0, MOST_PROFILES.worst * room), ...busiest])].slice(0, MOST_PROFILES.inAll * room),
+  const inFull = new Set(
+    [...new Set([...crawlers.slice(0, MOST_IN_FULL.worst * room), ...busiest])].slice(0, MOST_IN_FULL.inAll * room),
   );
+  // Rows give way last.
+  const mostRows = MOST_ROWS * Math.min(1, 2 * room);
+  const rows = crawlers.filter((row, at) => at < mostRows || inFull.has(row));
   return {
     result,
+    invocation,
+    inFull,
     labels,
     ranking: rankLoad(result),
     sites,
     room,
     subject: someOf(hosts.length > 0 ? hosts : logs, 2),
-    profiles: new Map(crawlers.filter((row) => chosen.has(row)).map((row, at) => [row, `crawler-${at + 1}`])),
+    profiles: new Map(rows.map((row, at) => [row, `crawler-${at + 1}`])),
   };
 }

@@ -5,6 +5,7 @@ import { counted, number } from '../../base/words.js';
 import { describeFlood } from '../flood.js';
 import { headline, stillViolating, withVerdict } from '../headline.js';
 import { describeSearch } from '../load.js';
+import { cleanGroups } from '../standing.js';
 import { describeFault, moreInJson } from '../words.js';
 import { addComparison } from './comparison.js';
 import { addBudgets, addCost } from './cost.js';
@@ -44,7 +45,8 @@ export function renderAudit(result: AuditResult, look: Look, { budget = false } 
   page.notes([describeSearch(result.load), ...result.notes].filter(Boolean));
   addExcused(page, excused.slice(0, MOST.excused), labels);
   addInBrief(page, 'Also excused', 'caution', excused.slice(MOST.excused), labels);
-  addInBrief(page, 'Kept the rules', 'good', withVerdict(result, 'clean'), labels);
+  for (const { standing, title, rows } of cleanGroups(result))
+    addInBrief(page, title, standing === 'clean' ? 'good' : 'caution', rows, labels);
   if (result.robots.length > 0)
     addInBrief(page, 'Not judged, for want of a robots.txt', 'caution', withVerdict(result, 'unjudged'), labels);
   addRobotsFindings(page, result);

@@ -3,10 +3,10 @@ import type { BrokenLine, CrawlerRow, LoggedAt, LogPosition, PaceFinding, RuleFi
 import { sumBy } from '../../base/collections.js';
 import { counted, duration, minute, moment, number } from '../../base/words.js';
 import { describeRefusal } from '../load.js';
-import { describeFetches, KIND_NAMES } from '../words.js';
+import { describeFetches, KIND_NAMES, readablePath } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
-import { fit } from './printable.js';
+import { fit, fitPath } from './printable.js';
 
 const MOST = { rules: 3, examples: 3, addresses: 3 };
 /** Of a path or a user-agent, in columns. */
@@ -64,7 +64,7 @@ class Findings {
     for (const rule of ranked.slice(0, MOST.rules)) {
       this.addTitle(this.labels.rule(rule), rule.requests, rule.unexcused, 'disallowed');
       for (const example of rule.examples.slice(0, MOST.examples)) {
-        this.addRequest(example, `${example.status} ${example.method} ${example.path}`);
+        this.addRequest(example, `${example.status} ${example.method} ${readablePath(example.path)}`);
       }
       if (rule.unexcused > 0 && rule.unexcused < rule.requests) this.addFirst(rule.first, 'First without an excuse');
     }
@@ -103,6 +103,10 @@ class Findings {
   }
 
   private addRequest(position: LogPosition, what: string): void {
-    this.page.spread(fit(what, LONGEST_VALUE), { text: this.labels.position(position), tone: 'faint' }, INDENT.detail);
+    this.page.spread(
+      fitPath(what, LONGEST_VALUE),
+      { text: this.labels.position(position), tone: 'faint' },
+      INDENT.detail,
+    );
   }
 }

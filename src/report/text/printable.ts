@@ -38,6 +38,15 @@ export function head(text: string, width: number): string {
   return kept;
 }
 
+/** As `fit`, but cut in the middle: long paths often differ only at their end. */
+export function fitPath(path: string, width: number): string {
+  const safe = printable(path);
+  if (widthOf(safe) <= width) return safe;
+  const reverse = (text: string): string => Array.from(text).reverse().join('');
+  const end = reverse(head(reverse(safe), Math.floor(width / 2)));
+  return fit(safe, width - widthOf(end)) + end;
+}
+
 /** Any text, made printable and cut to at most `width` columns. */
 export function fit(text: string, width: number): string {
   const safe = printable(text);

@@ -1,19 +1,22 @@
-// A card's rows or profiles: sorted, filtered, and folded to the first few.
+// A card's rows, profiles or pages: sorted, filtered, and folded to the first few.
 import { all, element } from './dom.js';
 
 const UNFOLDED = 10;
 
 export function addList(card: HTMLElement): void {
-  const selector = ':scope > .scroll tbody > tr, :scope > details';
+  const selector = ':scope > .scroll tbody > tr, :scope > details, :scope > ul > li';
   const search = card.querySelector<HTMLInputElement>('.filters input');
   const choices = all<HTMLSelectElement>('.filters select', card);
-  const status = card.querySelector('.filters output');
+  const status = card.querySelector('output');
   const unfold = element('button', 'unfold');
   let isFolded = true;
 
   function matches(item: HTMLElement): boolean {
-    const words = search?.value.toLowerCase().split(/\s+/) ?? [];
-    const text = item.querySelector('.name')?.textContent.toLowerCase() ?? '';
+    const words =
+      decoded(search?.value ?? '')
+        .toLowerCase()
+        .split(/\s+/) ?? [];
+    const text = item.querySelector('.name, code')?.textContent.toLowerCase() ?? '';
     return (
       words.every((word) => text.includes(word)) &&
       choices.every(({ name, value }) => !value || item.dataset[name] === value)
@@ -33,6 +36,8 @@ export function addList(card: HTMLElement): void {
     unfold.ariaExpanded = String(!isFolded);
     card.dataset.leftOut = isFolded && found > UNFOLDED ? `and ${found - UNFOLDED} more` : '';
     if (status) status.textContent = found === 0 ? 'Nothing matches' : `${found} of ${items.length}`;
+    const inForce = [...choices.map(({ value }) => value), search?.value.trim() && `“${search.value}”`].filter(Boolean);
+    if (status) status.dataset.filter = inForce.length > 0 ? `Filtered by ${inForce.join(', ')}: ` : '';
   }
 
   unfold.addEventListener('click', () => {
@@ -40,11 +45,30 @@ export function addList(card: HTMLElement): void {
     update();
     if (isFolded) unfold.scrollIntoView({ block: 'nearest' });
   });
-  card.append(unfold);
+  card.insertBefore(unfold, card.querySelector(':scope > .step'));
   card.addEventListener('input', update);
+  // After Back, the browser restores the filters later than this script runs, and fires no event for them.
+  addEventListener('pageshow', () => setTimeout(update));
+  for (const link of all(`a[data-verdict][href="#${card.closest('section')!.id}"]`)) {
+    link.addEventListener('click', () => {
+      if (search) search.value = '';
+      for (const choice of choices) choice.value = link.dataset[choice.name] ?? '';
+      isFolded = false;
+      update();
+    });
+  }
   card.querySelector('.filters')?.removeAttribute('hidden');
   for (const heading of all<HTMLTableCellElement>('th[data-sortable]', card)) addSorting(heading, update);
   update();
+}
+
+/** Paths are shown decoded, but one that is pasted from an address bar is not. */
+function decoded(text: string): string {
+  try {
+    return text.replace(/(?:%[89a-f][\da-f])+/gi, decodeURIComponent);
+  } catch {
+    return text;
+  }
 }
 
 function addSorting(heading: HTMLTableCellElement, sorted: () => void): void {

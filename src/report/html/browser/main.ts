@@ -1,6 +1,6 @@
 // The page's script. The page is whole without it: this draws the charts, and sorts, filters and folds the lists.
 import { addChart } from './chart.js';
-import { all } from './dom.js';
+import { all, element } from './dom.js';
 import { addList } from './list.js';
 
 const MOST_PRINTED_PROFILES = 5;
@@ -15,6 +15,22 @@ function reveal(hash: string): void {
   target.querySelector('summary')?.focus({ preventScroll: true });
 }
 
+/** Where the browser keeps the clipboard closed, the command is left selected. */
+function addCopying(command: HTMLElement): void {
+  const code = command.querySelector('code')!;
+  const button = element('button', '', 'Copy');
+  const copy = async () => navigator.clipboard.writeText(code.textContent);
+  button.addEventListener('click', () => {
+    getSelection()?.selectAllChildren(code);
+    copy().then(
+      () => (button.textContent = 'Copied'),
+      () => (button.textContent = 'Selected'),
+    );
+  });
+  command.append(button);
+}
+
+all('.command').forEach(addCopying);
 all('[data-list]').forEach(addList);
 const charts = all('[data-chart]').map(addChart);
 

@@ -1,24 +1,30 @@
 // Small pieces of text that many sections share.
 import type { ComponentChildren } from 'preact';
-import type { CrawlerRow, Verdict } from '../../../audit/result.js';
+import type { CrawlerRow } from '../../../audit/result.js';
 import { brief, counted, number } from '../../../base/words.js';
-import { fit } from '../../text/printable.js';
-import { KIND_NAMES } from '../../words.js';
+import { standingOf, type Standing } from '../../standing.js';
+import { fitPath } from '../../text/printable.js';
+import { KIND_NAMES, readablePath } from '../../words.js';
 import type { View } from '../view.js';
 
 const LONGEST = { code: 200, sentence: 1000 };
 const MOST_TEXTS = 5;
 
-export const VERDICT_NAMES: Record<Verdict, string> = {
+const STANDING_NAMES: Record<Standing, string> = {
   violator: 'Broke the rules',
   excused: 'Excused',
   clean: 'Kept the rules',
+  impostor: 'Impostor',
+  scanner: 'Scanner',
+  failing: 'Mostly errors',
   unjudged: 'Not judged',
 };
 
-/** Text from a log or a robots.txt. */
-export function Code({ text }: { text: string }) {
-  return <code>{fit(text, LONGEST.code)}</code>;
+export const verdictName = (row: CrawlerRow): string => STANDING_NAMES[standingOf(row)];
+
+/** Text from a log or a robots.txt. Escaped letters are decoded, unless it is `verbatim`. */
+export function Code({ text, verbatim }: { text: string; verbatim?: boolean }) {
+  return <code>{fitPath(verbatim ? text : readablePath(text), LONGEST.code)}</code>;
 }
 
 /** A link only if it leads to the web. */
@@ -37,7 +43,7 @@ export function Badge({ kind, children }: { kind: string; children: ComponentChi
 
 export function VerdictBadge({ row }: { row: CrawlerRow }) {
   if (row.verdict === 'violator' && row.refusal) return <Badge kind="unjudged">Now refused</Badge>;
-  return <Badge kind={row.verdict}>{VERDICT_NAMES[row.verdict]}</Badge>;
+  return <Badge kind={standingOf(row)}>{verdictName(row)}</Badge>;
 }
 
 export function CrawlerName({

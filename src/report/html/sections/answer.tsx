@@ -15,17 +15,18 @@ import { Meter } from '../parts/charts.js';
 import { bytesColumn, nameColumn, offenceColumns } from '../parts/columns.js';
 import { rankingColumns } from '../parts/load.js';
 import { minor, numeric, Table } from '../parts/table.js';
-import { Callout, Code, Tiles } from '../parts/text.js';
+import { Callout, Code, Tiles, verdictName } from '../parts/text.js';
 import type { View } from '../view.js';
+import { LoadStep, ViolatorStep } from './next-step.js';
 
 const MOST = { violators: 5, ranked: 5, refused: 10 };
 
-export function Masthead({ view: { subject, result } }: { view: View }) {
+export function Masthead({ view: { subject, result, invocation } }: { view: View }) {
   const { period } = result;
   return (
     <header class="masthead">
       <p>
-        <b>Crawler report</b> <span>{subject}</span>
+        <b>{invocation?.title ?? 'Crawler report'}</b> <span>{subject}</span>
       </p>
       {period && <p>{`${minute(period.from)} to ${minute(period.until)} UTC`}</p>}
     </header>
@@ -137,12 +138,16 @@ function Violators({ view }: { view: View }) {
       <p class="aside">
         {violators.length > shown.length && (
           <>
-            <a href="#crawlers">See {counted(violators.length - shown.length, 'more violator')}</a>.{' '}
+            <a href="#crawlers" data-verdict={verdictName(shown[0])}>
+              See {counted(violators.length - shown.length, 'more violator')}
+            </a>
+            .{' '}
           </>
         )}
         robots.txt is the file in which a site tells crawlers which pages to leave alone and how long to wait between
         requests.
       </p>
+      <ViolatorStep row={shown[0]} view={view} />
     </div>
   );
 }
@@ -157,6 +162,7 @@ function Load({ view }: { view: View }) {
       <h2>Who is loading the site</h2>
       <Table label="Load" rows={lines} most={lines.length} columns={rankingColumns(ranking, view)} />
       {search && <p class="aside">{search}</p>}
+      {describeFlood(result).leads && <LoadStep view={view} />}
     </div>
   );
 }

@@ -4,21 +4,21 @@ import { brief } from '../../../base/words.js';
 import { describeAbsent, describeComparison } from '../../comparison.js';
 import { bytesColumn, nameColumn, offenceColumns } from '../parts/columns.js';
 import { minor, numeric, Table } from '../parts/table.js';
-import { VERDICT_NAMES, VerdictBadge } from '../parts/text.js';
+import { More, VerdictBadge, verdictName } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 import { kindGroupOf } from './traffic.js';
 
-const MOST_ROWS = 500;
 const ALL = { verdict: 'All verdicts', kind: 'All kinds', site: 'All sites' };
 
 function facetsOf(row: CrawlerRow): Record<string, string> {
-  return { verdict: VERDICT_NAMES[row.verdict], kind: kindGroupOf(row).label, site: brief(row.site ?? 'No host') };
+  return { verdict: verdictName(row), kind: kindGroupOf(row).label, site: brief(row.site ?? 'No host') };
 }
 
 export function crawlersSection(view: View): Section | null {
   const { crawlers, identityChecked, comparison } = view.result;
   if (crawlers.length === 0) return null;
-  const facets = crawlers.slice(0, MOST_ROWS).map(facetsOf);
+  const rows = [...view.profiles.keys()];
+  const facets = rows.map(facetsOf);
   const names = identityChecked
     ? 'A name is verified by the address that it came from; an unchecked one is only claimed.'
     : 'Names are what the crawlers call themselves.';
@@ -48,13 +48,13 @@ export function crawlersSection(view: View): Section | null {
         </div>
         <Table
           label="All crawlers"
-          rows={crawlers}
-          most={MOST_ROWS}
+          rows={rows}
+          most={rows.length}
           sortable
           facets={facetsOf}
           columns={[
             nameColumn(view),
-            { title: 'Verdict', value: (row) => VERDICT_NAMES[row.verdict], cell: (row) => <VerdictBadge row={row} /> },
+            { title: 'Verdict', value: verdictName, cell: (row) => <VerdictBadge row={row} /> },
             numeric<CrawlerRow>('Requests', (row) => row.requests),
             !!comparison && numeric<CrawlerRow>('Before', (row) => row.previous?.requests ?? 0),
             ...offenceColumns(view).map(minor),
@@ -67,6 +67,7 @@ export function crawlersSection(view: View): Section | null {
             {describeComparison(comparison)} {describeAbsent(comparison, view.labels)}
           </p>
         )}
+        <More count={crawlers.length - rows.length} noun="row" />
       </div>
     ),
   };

@@ -18,10 +18,10 @@ interface Offence {
   lines: { at: LoggedAt; text: ComponentChildren }[];
 }
 
-export function Offences({ row, view }: { row: CrawlerRow; view: View }) {
+export function Offences({ row, view, most = MOST }: { row: CrawlerRow; view: View; most?: typeof MOST }) {
   return (
     <>
-      {listOffences(row).map(({ rule, what, requests, unexcused, remark, lines }) => (
+      {listOffences(row, most).map(({ rule, what, requests, unexcused, remark, lines }) => (
         <div class="offence">
           <p>
             <b class={unexcused > 0 ? 'bad' : undefined}>{`${number(requests)} ${what}`}</b>
@@ -39,16 +39,16 @@ export function Offences({ row, view }: { row: CrawlerRow; view: View }) {
           </ul>
         </div>
       ))}
-      <More count={row.rules.length - MOST.rules} noun="rule" />
+      <More count={row.rules.length - most.rules} noun="rule" />
     </>
   );
 }
 
-function listOffences({ rules, pace, hours, crawlDelay }: CrawlerRow): Offence[] {
-  const ranked = rules.toSorted((a, b) => b.unexcused - a.unexcused).slice(0, MOST.rules);
+function listOffences({ rules, pace, hours, crawlDelay }: CrawlerRow, most: typeof MOST): Offence[] {
+  const ranked = rules.toSorted((a, b) => b.unexcused - a.unexcused).slice(0, most.rules);
   const offences = ranked.map((rule): Offence => {
     const lines: Offence['lines'] = rule.examples
-      .slice(0, MOST.examples)
+      .slice(0, most.examples)
       .map((at) => ({ at, text: <Code text={`${at.status} ${at.method} ${at.path}`} /> }));
     if (rule.unexcused > 0 && rule.unexcused < rule.requests)
       lines.push({ at: rule.first, text: 'First without an excuse' });

@@ -15,14 +15,14 @@ import { Offences } from './offences.js';
 const MOST = { agents: 2, statuses: 6, addresses: 6 };
 
 export function profilesSection(view: View): Section | null {
-  const { profiles, result } = view;
+  const { profiles, inFull } = view;
   if (profiles.size === 0) return null;
-  const which = profiles.size < result.crawlers.length ? `These are the ${profiles.size} worst and busiest. ` : '';
+  const which = inFull.size < profiles.size ? ` The ${inFull.size} worst and busiest are shown in full.` : '';
   return {
     id: 'details',
     tab: 'Details',
     title: 'Crawler by crawler',
-    lead: `${which}When each came, what it did, and the log lines that show it.`,
+    lead: `When each came, what it did, and the log lines that show it.${which}`,
     content: (
       <div class="card profiles" data-list>
         {[...profiles].map(([row, id], index) => (
@@ -32,7 +32,7 @@ export function profilesSection(view: View): Section | null {
               <span class="minor tight faint">{counted(row.requests, 'request')}</span>
               <VerdictBadge row={row} />
             </summary>
-            <Profile row={row} view={view} />
+            {inFull.has(row) ? <Profile row={row} view={view} /> : <BriefProfile row={row} view={view} />}
           </details>
         ))}
       </div>
@@ -67,6 +67,23 @@ function Profile({ row, view }: { row: CrawlerRow; view: View }) {
   );
 }
 
+function BriefProfile({ row, view }: { row: CrawlerRow; view: View }) {
+  return (
+    <div class="body">
+      <Offences row={row} view={view} most={{ rules: 1, examples: 1 }} />
+      <Callout kind="note" title="What is excused, and why" texts={row.explanations} />
+      <Facts facts={basicFacts(row, view)} />
+    </div>
+  );
+}
+
+function basicFacts(row: CrawlerRow, { labels }: View) {
+  return {
+    Seen: `${minute(row.firstSeen)} to ${minute(row.lastSeen)}`,
+    'Falls under': row.group && labels.rule(row.group),
+  };
+}
+
 function Visits({ timeline, axis }: { timeline: Timeline; axis: TimeAxis }) {
   const series: ChartSeries[] = [
     { label: 'Requests', tone: 'grey', values: timeline.requests },
@@ -94,13 +111,12 @@ function About({ row, view }: { row: CrawlerRow; view: View }) {
   return (
     <Facts
       facts={{
-        Seen: `${minute(row.firstSeen)} to ${minute(row.lastSeen)}`,
+        ...basicFacts(row, view),
         Cost: `${counted(row.requests, 'request')}, ${prettyBytes(cost.bytes)}${time ? `, ${time} of server time` : ''}`,
         'Site’s answer':
           row.disallowed > 0 &&
           `Of ${counted(row.disallowed, 'disallowed request')}, ${number(cost.disallowedServed)} served and ${number(cost.disallowedRefused)} refused`,
         'robots.txt': describeFetches(row.robotsTxt),
-        'Falls under': row.group && view.labels.rule(row.group),
         Identity: row.identityBasis.join('; ') || 'Not checked: anyone can send this name.',
         'User-agent': row.userAgents.slice(0, MOST.agents).map((agent) => (
           <div>

@@ -89,7 +89,7 @@ function Line({
     <tr class={requests > 0 || tooFast ? 'hit' : directive === 'user-agent' ? 'group' : undefined}>
       <td class="rank">{line}</td>
       <td>
-        <Code text={text.replaceAll('\t', ' ')} />
+        <Code verbatim text={text.replaceAll('\t', ' ')} />
       </td>
       <td class="numeric">{isRule ? number(requests) : tooFast && `${number(tooFast)} too fast`}</td>
       <td class="gauge minor">

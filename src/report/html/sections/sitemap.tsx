@@ -2,13 +2,16 @@
 import type { ComponentChildren } from 'preact';
 import type { PageList } from '../../../audit/result.js';
 import { counted, number, percent, someOf } from '../../../base/words.js';
+import { readablePath } from '../../words.js';
 import { Bars } from '../parts/charts.js';
+import { Command } from '../parts/command.js';
 import { Code, Tiles } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 
-const MOST = { pages: 10, crawlers: 8, rules: 2 };
+const MOST = { pages: 10, crawlers: 8, rules: 2, searchable: 3000, searchableCharacters: 200_000 };
 
-export function sitemapSection({ result: { sitemap } }: View): Section | null {
+export function sitemapSection(view: View): Section | null {
+  const { sitemap } = view.result;
   if (!sitemap) return null;
   const { sources, site, listed, ignored, neverCrawled, neverCrawledBy, disallowed, notListed } = sitemap;
   const share = ({ count }: { count: number }) => `${percent(count, listed)} of listed pages`;
@@ -34,8 +37,8 @@ export function sitemapSection({ result: { sitemap } }: View): Section | null {
             { label: 'Crawled, yet not listed', value: number(notListed.count), note: 'pages that were served' },
           ]}
         />
+        <NeverCrawled list={neverCrawled} view={view} />
         <div class="card lists">
-          <Pages title="Never crawled" list={neverCrawled} show={(path) => <Code text={path} />} />
           <Pages
             title="Listed, yet disallowed"
             list={disallowed}
@@ -64,6 +67,39 @@ export function sitemapSection({ result: { sitemap } }: View): Section | null {
       </>
     ),
   };
+}
+
+function NeverCrawled({ list: { count, pages }, view }: { list: PageList; view: View }) {
+  if (count === 0) return null;
+  let room = MOST.searchableCharacters * view.room;
+  const shown = pages.slice(0, MOST.searchable * view.room).filter((path) => (room -= readablePath(path).length) >= 0);
+  const sitemap = view.invocation?.options.sitemap ?? [];
+  return (
+    <div class="card" data-list>
+      <h3>Never crawled</h3>
+      <div class="filters" role="search" hidden>
+        <input type="search" placeholder="Find a page" aria-label="Find a page that was never crawled" />
+        <output />
+      </div>
+      <ul>
+        {shown.map((path) => (
+          <li>
+            <Code text={path} />
+          </li>
+        ))}
+      </ul>
+      {count > shown.length && (
+        <div class="callout step">
+          <Command
+            view={view}
+            purpose={`The list and its search cover the first ${number(shown.length)} of ${number(count)} pages. This writes them all:`}
+            name="urls"
+            options={{ sitemap, pages: ['never-crawled'], output: ['pages.csv'] }}
+          />
+        </div>
+      )}
+    </div>
+  );
 }
 
 function Pages<Page>({

@@ -1,0 +1,89 @@
+// What the worst crawler or finding did, in a sentence, and what to do about it.
+import { LEAST_OFFENCES } from '../../../answers/block/offenders.js';
+import { NOBODYS } from '../../../answers/evidence/choose.js';
+import { countOffences, OFFENCES, type Offence } from '../../../audit/offences.js';
+import { refusalOf } from '../../../audit/refusal.js';
+import type { CrawlerRow } from '../../../audit/result.js';
+import { allOf, brief, counted, minute, number } from '../../../base/words.js';
+import type { Kind } from '../../../rules/crawlers/types.js';
+import { natureOf, subjectOf } from '../../load.js';
+import { Command } from '../parts/command.js';
+import type { View } from '../view.js';
+
+const DEEDS: Record<Offence, (count: number) => string> = {
+  disallowed: (count) => `made ${counted(count, 'request')} for disallowed pages`,
+  tooFast: (count) => `came too fast ${count === 1 ? 'once' : `${number(count)} times`}`,
+  offHours: (count) => `made ${counted(count, 'request')} outside the hours that robots.txt sets`,
+};
+/** A site may depend on the other kinds, so `block` spares them. */
+const REFUSABLE: readonly Kind[] = ['ai-training', 'ai-search', 'seo', 'archive', 'unknown'];
+const ONLY_LISTS = 'This shows the plan and changes nothing; add --format nginx, apache or caddy for the rules:';
+
+export function ViolatorStep({ row, view }: { row: CrawlerRow; view: View }) {
+  const { unexcused, identity, robotsTxt } = row;
+  const deeds = allOf(
+    OFFENCES.flatMap((offence) => (unexcused[offence] > 0 ? DEEDS[offence](unexcused[offence]) : [])),
+  );
+  const site = view.sites.length > 1 ? row.site : null;
+  const knew = robotsTxt.beforeFirstOffence?.status === 200 ? ', although it had fetched robots.txt' : '';
+  const ask = identity === 'unchecked' && row.operator ? 'Anyone can send this name. If it is real, ask' : 'Ask';
+  const canWrite = identity !== 'impostor' && !NOBODYS.includes(row.name);
+  const canRefuse = REFUSABLE.includes(row.kind) && countOffences(unexcused) >= LEAST_OFFENCES;
+  const refuse = canWrite
+    ? 'If it goes on, see whether it can be refused.'
+    : 'There is nobody to write to, so see whether it can be refused.';
+  return (
+    <div class="callout step">
+      <strong>{`${subjectOf(row)} ${deeds}${site ? ` on ${brief(site)}` : ''}${knew}.`}</strong>
+      {canWrite && (
+        <Command
+          view={view}
+          purpose={`${ask} its operator to stop. This drafts the letter, with the evidence, and sends nothing:`}
+          name="evidence"
+          options={{ crawler: [row.name] }}
+        />
+      )}
+      {(canRefuse || !canWrite) && (
+        <Command view={view} purpose={`${refuse} ${ONLY_LISTS}`} name="block" options={{}} />
+      )}
+    </div>
+  );
+}
+
+/** For the heaviest finding that the site still lets in, or a crawler that makes most of the load. */
+export function LoadStep({ view }: { view: View }) {
+  const entry = view.ranking.entries.find((each) =>
+    each.kind === 'disguised'
+      ? !refusalOf(each.finding)
+      : each.kind === 'crawler' && !each.row.refusal && each.requests * 2 > view.ranking.requests,
+  );
+  if (!entry || entry.kind === 'browsers') return null;
+  const load = `${counted(entry.requests, 'request')}, up to ${number(entry.peakPerMinute)} a minute`;
+  if (entry.kind === 'disguised') {
+    const { finding } = entry;
+    return (
+      <div class="callout step">
+        <strong>{`“${brief(view.labels.finding(finding))}” ${natureOf(finding)} under a browser’s name: ${load}, since ${minute(finding.began)}.`}</strong>
+        <Command
+          view={view}
+          purpose={`See what can be refused or slowed. ${ONLY_LISTS}`}
+          name="block"
+          options={{ disguised: true }}
+        />
+      </div>
+    );
+  }
+  const { row } = entry;
+  if (row.identity === 'impostor' || NOBODYS.includes(row.name)) return null;
+  return (
+    <div class="callout step">
+      <strong>{`${subjectOf(row)} is the busiest crawler, with ${load}.`}</strong>
+      <Command
+        view={view}
+        purpose={`If that strains the site, slow it down. ${ONLY_LISTS}`}
+        name="block"
+        options={{ throttle: [row.name] }}
+      />
+    </div>
+  );
+}
