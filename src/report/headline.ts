@@ -70,14 +70,14 @@ function verdicts(result: AuditResult): string {
   const none = `No violator${result.disguised.length > 0 ? ' by name' : ''}${scope}`;
   if (excused > 0)
     return `${none}: ${partOf(excused, judged)} went against robots.txt, but ${excused === 1 ? 'is' : 'are'} excused.`;
-  if (judged === 1) return `${none}: the one crawler checked broke no rule.`;
+  if (judged === 1) return `${none}: ${partOf(1, 1)} broke no rule.`;
   return `${none}: ${judged === 2 ? 'neither' : 'none'} of the ${counted(judged, 'crawler')} broke a rule.`;
 }
 
 /** "4 of 18 crawlers", "both crawlers". */
 function partOf(part: number, whole: number): string {
   if (part < whole) return `${number(part)} of ${number(whole)} crawlers`;
-  return whole === 1 ? 'one crawler' : whole === 2 ? 'both crawlers' : `all ${number(whole)} crawlers`;
+  return whole === 1 ? 'the one crawler checked' : whole === 2 ? 'both crawlers' : `all ${number(whole)} crawlers`;
 }
 
 function describeViolators(violators: readonly CrawlerRow[], judged: number, scope: string): string {
@@ -91,12 +91,9 @@ function describeViolators(violators: readonly CrawlerRow[], judged: number, sco
     .filter(({ doers }) => doers < count)
     .map(({ deed, doers }) => `${number(doers)} ${ofAll && 'of them also '}${deed}`);
 
-  const broke = `broke robots.txt${scope}`;
-  const first = subjectOf(violators[0]);
-  if (judged === 1) return `${first} ${broke}: it ${ofAll}.`;
   const who = partOf(count, judged).replace(/^./, (letter) => letter.toUpperCase());
-  const they = count === 1 ? first.replace(/^An impostor/, 'an impostor') : 'they';
-  return `${who} ${broke}: ${ofAll ? [`${they} ${ofAll}`, ...ofSome].join(', and ') : allOf(ofSome)}.`;
+  const they = count === 1 ? 'it' : 'they';
+  return `${who} broke robots.txt${scope}: ${ofAll ? [`${they} ${ofAll}`, ...ofSome].join(', and ') : allOf(ofSome)}.`;
 }
 
 function impostors({ crawlers }: AuditResult): string[] {

@@ -20,7 +20,7 @@ const violators = (count) =>
 
 test('fifteen violators fit on the first screen, worst first, and so do the busiest', () => {
   const screen = report(violators(15)).split('\n').slice(0, 24).join('\n');
-  expect(screen).toMatch(/^15 of 15 crawlers broke robots.txt: 15 requested disallowed paths/);
+  expect(screen).toMatch(/^All 15 crawlers broke robots.txt: they requested disallowed paths/);
   const [table, load] = screen.split(/^Load .*\n/m);
   expect(load).toMatch(/^Rude15\S* +15 +13% /);
   expect(table.match(/^Rude\d+/gm)).toEqual(Array.from({ length: 15 }, (_, index) => `Rude${15 - index}`));
@@ -44,7 +44,7 @@ test('pace shows the delay, the typical gap and the busiest minute', () => {
 
 test('a violator is not charged with what is excused', () => {
   const text = report(crawl('Googlebot', { count: 10, gap: 0 }) + logLine('Googlebot', '/private/a', { second: 60 }));
-  expect(text).toMatch(/^1 of 1 crawler broke robots.txt: it requested disallowed paths\./);
+  expect(text).toMatch(/^The one crawler checked broke robots.txt: it requested disallowed paths\./);
   expect(text).toMatch(/^Googlebot +11 +1 +\(9\) +Disallow: \/private\/$/m);
 });
 
@@ -69,11 +69,29 @@ test('a request outside the Visit-time gets a column and a finding', () => {
 });
 
 test.each([
-  [logLine('CCBot', '/a'), 'No violator: 1 crawler came and kept the rules.'],
-  [crawl('Googlebot', { count: 9, gap: 0 }), 'what 1 did against robots.txt is excused.'],
+  [logLine('CCBot', '/a'), 'No violator: the one crawler checked broke no rule.'],
+  [crawl('Googlebot', { count: 9, gap: 0 }), 'went against robots.txt, but is excused.'],
   [logLine('browser', '/private/a'), 'No crawler was found in the 1 request read.'],
 ])('without a violator, the first line says what was found (%#)', (log, sentence) => {
-  expect(report(log).split('\n')[0]).toContain(sentence);
+  expect(report(log).split('\n\n')[0].replaceAll('\n', ' ')).toContain(sentence);
+});
+
+const trespass = (agent) => logLine(agent, '/private/a');
+const rush = (agent) => crawl(agent, { count: 30, gap: 0, second: 100 });
+
+test.each([
+  [trespass('GPTBot') + trespass('CCBot'), 'Both crawlers broke robots.txt: they requested disallowed paths.'],
+  [
+    trespass('GPTBot') + trespass('CCBot') + rush('CCBot') + logLine('bingbot', '/'),
+    '2 of 3 crawlers broke robots.txt: they requested disallowed paths, and 1 of them also exceeded the crawl delay.',
+  ],
+  [
+    trespass('GPTBot') + rush('CCBot'),
+    'Both crawlers broke robots.txt: 1 requested disallowed paths and 1 exceeded the crawl delay.',
+  ],
+  [logLine('GPTBot', '/') + logLine('CCBot', '/'), 'No violator: neither of the 2 crawlers broke a rule.'],
+])('the headline gives no count twice (%#)', (log, sentence) => {
+  expect(report(log).split('\n\n')[0].replaceAll('\n', ' ')).toBe(sentence);
 });
 
 test('an empty robots.txt does not pass for one that was obeyed', () => {

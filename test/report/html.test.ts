@@ -109,7 +109,7 @@ test('shows fewer details where long paths would make it too large', () => {
   const args = Object.keys(files).flatMap((file, at) => ['--robots', `${file}@2026-05-0${at + 1}`]);
   const html = render(log.join(''), { robots, files, args });
   expect(Buffer.byteLength(html)).toBeLessThan(2_000_000);
-  expect(html.match(/These are the \d+ worst/)?.[0]).toMatch(/(30|15) worst/);
+  expect(html.match(/The \d+ worst/)?.[0]).toMatch(/(30|15) worst/);
 });
 
 test('a page in a folder of logs is passed over, and replaced by the next', () => {

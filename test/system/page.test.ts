@@ -1,9 +1,11 @@
 // The HTML report in a real browser.
+import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.mjs';
 import { crawl, logLine, USER_AGENTS } from '../support/log-lines.js';
 import { scratch } from '../support/scratch.js';
+import { CROWDED } from './support/page.js';
 
 const MARKUP = `</script></style></title><img src=x onerror=alert(1)><u>'&amp;`;
 const ROBOTS = `User-agent: *\nDisallow: /private/\nCrawl-delay: 10\n# ${MARKUP}\u202e\n`;
@@ -22,11 +24,10 @@ beforeAll(async () => {
 afterAll(() => browser?.close());
 
 /** Every test also fails on a console message, an error, a dialog, or a request for anything but the file. */
-async function open({ log = LOG, ...options } = {}) {
-  const { run, path } = scratch({ 'robots.txt': ROBOTS, 'access.log': log });
-  expect(run(['analyze', 'access.log', '--robots', 'robots.txt', '--output', 'report.html']).stderr).not.toMatch(
-    /\n\s+at /,
-  );
+async function open({ log = LOG, sitemap = '', ...options } = {}) {
+  const { run, path } = scratch({ 'robots.txt': ROBOTS, 'access.log': log, 'pages.txt': sitemap });
+  const args = ['analyze', 'access.log', '--robots', 'robots.txt', ...(sitemap ? ['--sitemap', 'pages.txt'] : [])];
+  expect(run([...args, '--output', 'report.html']).stderr).not.toMatch(/\n\s+at /);
   const url = pathToFileURL(path('report.html')).href;
   const page = await browser.newPage(options);
   const events = [];
@@ -36,7 +37,7 @@ async function open({ log = LOG, ...options } = {}) {
   page.on('dialog', (dialog) => (events.push('dialog'), dialog.dismiss()));
   onTestFinished(async () => {
     await page.close();
-    expect(events).toEqual([url]);
+    expect([...new Set(events)]).toEqual([url]);
   });
   await page.goto(url);
   return page;
@@ -92,6 +93,67 @@ test('filters by text, verdict and kind', async () => {
   expect(await namesIn(page)).toEqual(['ClaudeBot']);
   await page.getByLabel('Filter by kind').selectOption('Search engines');
   expect(await page.locator('#crawlers output').textContent()).toBe('Nothing matches');
+});
+
+test('after Back, the table follows the filters', async () => {
+  const page = await open();
+  await page.getByLabel('Filter by verdict').selectOption('Broke the rules');
+  await page.goto('about:blank');
+  await page.goBack();
+  await expect.poll(() => namesIn(page)).toEqual(['GPTBot', 'ClaudeBot']);
+});
+
+test('shows all the violators, and opens the last to its rule and log line', async () => {
+  const page = await open(CROWDED);
+  await page.getByLabel('Find a crawler').fill('bing');
+  await page.getByRole('link', { name: 'See 86 more violators' }).click();
+  expect(await namesIn(page)).toHaveLength(91);
+  await page.locator('#crawlers').getByRole('link', { name: 'ExampledlSearchBot' }).click();
+  expect(await page.locator('.profile[open]:focus-within').innerText()).toMatch(
+    /Disallow: \/private\/ robots.txt line 2[^]*access.log:90/,
+  );
+});
+
+test('finds a page that was never crawled, by its letters or their escapes', async () => {
+  const page = await open(CROWDED);
+  for (const text of ['ТОВАР-77', encodeURI('товар-77')]) {
+    await page.getByLabel('Find a page').fill(text);
+    expect(await page.locator('#sitemap [data-list] li:visible').allTextContents()).toEqual(['/каталог/товар-77']);
+  }
+});
+
+test('copies a command', async () => {
+  const page = await open({ permissions: ['clipboard-read', 'clipboard-write'] });
+  await page.getByRole('button', { name: 'Copy' }).first().click();
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    'crawlwatch evidence access.log --robots robots.txt --crawler GPTBot',
+  );
+});
+
+test('at 320 px, cuts no figure and breaks no name', async () => {
+  const log = CROWDED.log + logLine('CCBot', '/private/a').repeat(123_456);
+  const page = await open({ log, viewport: { width: 320, height: 800 } });
+  await openAll(page);
+  const cut = await page.$$eval('.scroll:has(.name), td.numeric, .tiles > div', (all) =>
+    all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent),
+  );
+  const broken = await page.$$eval('.name b', (all) =>
+    all
+      .filter((name) => name.getClientRects().length > 1 && !name.textContent.includes(' '))
+      .map((name) => name.textContent),
+  );
+  expect({ cut, broken }).toEqual({ cut: [], broken: [] });
+});
+
+test('on paper, repeats the headings of the table and names the filter', async () => {
+  const page = await open(CROWDED);
+  await page.getByLabel('Filter by verdict').selectOption('Broke the rules');
+  const text = execFileSync('pdftotext', ['-layout', '-', '-'], { input: await page.pdf(), encoding: 'utf8' });
+  expect(text).toContain('Filtered by Broke the rules: 91 of 92');
+  const sheets = text.split('\f').filter((sheet) => /SearchBot +Broke the rules/.test(sheet));
+  expect(sheets.length).toBeGreaterThan(1);
+  for (const sheet of sheets) expect(sheet).toMatch(/Crawler +Verdict +Requests/);
 });
 
 test('works by keyboard alone', async () => {

@@ -32,7 +32,7 @@ const SECTIONS = [
 ];
 
 const MOST_BYTES = 2_000_000;
-const LEAST_ROOM = 1 / 8;
+const LEAST_ROOM = 1 / 32;
 
 /** Very long paths and rules can swell a page, which then shows fewer of them. */
 export function renderPage(result: AuditResult, invocation?: Invocation, room = 1): string {

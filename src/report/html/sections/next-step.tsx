@@ -17,7 +17,9 @@ const DEEDS: Record<Offence, (count: number) => string> = {
 };
 /** A site may depend on the other kinds, so `block` spares them. */
 const REFUSABLE: readonly Kind[] = ['ai-training', 'ai-search', 'seo', 'archive', 'unknown'];
-const ONLY_LISTS = 'This shows the plan and changes nothing; add --format nginx, apache or caddy for the rules:';
+/** Refusing some of their requests can cost a site its listing or its adverts. */
+const NOT_TO_SLOW: readonly Kind[] = ['search', 'advertising'];
+const ONLY_LISTS = 'This shows the plan and how to get the server’s rules, and changes nothing:';
 
 export function ViolatorStep({ row, view }: { row: CrawlerRow; view: View }) {
   const { unexcused, identity, robotsTxt } = row;
@@ -74,7 +76,7 @@ export function LoadStep({ view }: { view: View }) {
     );
   }
   const { row } = entry;
-  if (row.identity === 'impostor' || NOBODYS.includes(row.name)) return null;
+  if (row.identity === 'impostor' || NOBODYS.includes(row.name) || NOT_TO_SLOW.includes(row.kind)) return null;
   return (
     <div class="callout step">
       <strong>{`${subjectOf(row)} is the busiest crawler, with ${load}.`}</strong>
