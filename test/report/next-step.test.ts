@@ -56,7 +56,7 @@ test.each(['logs', 'config', 'state', 'nightly', 'parts'])('the letter and the b
 
 test('a name from a log reaches the command whole', () => {
   const name = "-O'Brien `$(id)` Bot";
-  const crawlers = { 'own.json': JSON.stringify([{ name, tokens: ['OddBot'] }]) };
+  const crawlers = { 'own.json': JSON.stringify([{ name, match: ['OddBot'] }]) };
   const { page, shell } = site(logLine('OddBot/1.0', '/private/a'), crawlers);
   const [letter, ...others] = commandsIn(page(['analyze', ...AUDIT, '--crawlers', 'own.json']));
   expect(shell(letter)).toContain(name);

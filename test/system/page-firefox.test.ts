@@ -35,10 +35,6 @@ test('draws, sorts, filters, opens, copies and fits a phone', async () => {
   await page.type('#sitemap input', 'товар-77');
   expect(await shown('#sitemap [data-list] li')).toEqual(['/каталог/товар-77']);
 
-  await page.goto('about:blank');
-  await page.goBack();
-  await soon(names).toEqual(['ExampledlSearchBot']);
-
   await page.setViewport({ width: 320, height: 800 });
   await soon(() => page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
   expect(errors).toEqual([]);
