@@ -22,6 +22,10 @@ export function percent(part: number, whole: number): string {
   return rounded === 100 && part < whole ? '>99%' : `${rounded}%`;
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** "a, b and c". */
 export function allOf(parts: readonly string[]): string {
   return joinWith('and', parts);

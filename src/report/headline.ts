@@ -2,7 +2,7 @@
 import { isViolator, OFFENCES, type Offence } from '../audit/offences.js';
 import type { AuditResult, CrawlerRow, Verdict } from '../audit/result.js';
 import { sumBy } from '../base/collections.js';
-import { allOf, counted, number } from '../base/words.js';
+import { allOf, capitalised, counted, number } from '../base/words.js';
 import { describeFlood } from './flood.js';
 import { gotThrough, subjectOf } from './load.js';
 
@@ -91,7 +91,7 @@ function describeViolators(violators: readonly CrawlerRow[], judged: number, sco
     .filter(({ doers }) => doers < count)
     .map(({ deed, doers }) => `${number(doers)} ${ofAll && 'of them also '}${deed}`);
 
-  const who = partOf(count, judged).replace(/^./, (letter) => letter.toUpperCase());
+  const who = capitalised(partOf(count, judged));
   const they = count === 1 ? 'it' : 'they';
   return `${who} broke robots.txt${scope}: ${ofAll ? [`${they} ${ofAll}`, ...ofSome].join(', and ') : allOf(ofSome)}.`;
 }

@@ -55,10 +55,10 @@ test.each(['logs', 'config', 'state', 'nightly', 'parts'])('the letter and the b
 });
 
 test('a name from a log reaches the command whole', () => {
-  const name = "-O'Brien `$(id)` Bot";
+  const name = "O'Brien `$(id)` Bot";
   const crawlers = { 'own.json': JSON.stringify([{ name, match: ['OddBot'] }]) };
   const { page, shell } = site(logLine('OddBot/1.0', '/private/a'), crawlers);
-  const [letter, ...others] = commandsIn(page(['analyze', ...AUDIT, '--crawlers', 'own.json']));
+  const [letter, ...others] = commandsIn(page(['analyze', ...AUDIT, '--crawlers', 'own.json', '--timezone=-05:00']));
   expect(shell(letter)).toContain(name);
   expect(others).toEqual([]);
 });
@@ -85,4 +85,13 @@ test('a crawler that makes the load can be slowed, but a search engine is neithe
   expect(commandsFor('GPTBot', '/a/')).toEqual([expect.stringContaining('GPTBot: Slowed with --throttle')]);
   expect(commandsFor('Googlebot', '/a/')).toEqual([]);
   expect(commandsFor('Googlebot', '/private/')).toEqual([expect.stringContaining('Disallow: /private/')]);
+});
+
+test('a list of pages that is cut gives the command for all of it', () => {
+  const pages = Array.from({ length: 20_000 }, (_, at) => `https://shop.example/${at}/${'&'.repeat(150)}`);
+  const { page, shell, read } = site(logLine('bingbot', '/'), { 'my pages.txt': pages.join('\n') });
+  const html = page(['analyze', ...AUDIT, '--sitemap', 'my pages.txt', '--tolerance', '1']);
+  expect(Buffer.byteLength(html)).toBeLessThan(2_000_000);
+  shell(commandsIn(html).at(-1));
+  expect(read('pages.csv').trim().split('\n')).toHaveLength(pages.length + 1);
 });

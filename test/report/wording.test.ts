@@ -23,6 +23,7 @@ test('impostors, scanners and probes are not among those that kept the rules', (
     logLine('CCBot', '/gone', { status: 404 }),
     logLine('PoliteBot/1.0', '/robots.txt', { status: 404 }),
     logLine('GPTBot', '/'),
+    logLine('GPTBot', '/', { address: '198.51.100.1' }),
     logLine('Mozilla/5.0 zgrab/0.x', '/'),
     logLine('curl', '/.env', { status: 404 }),
   ];

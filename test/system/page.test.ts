@@ -135,7 +135,7 @@ test('at 320 px, cuts no figure and breaks no name', async () => {
   const log = CROWDED.log + logLine('CCBot', '/private/a').repeat(123_456);
   const page = await open({ log, viewport: { width: 320, height: 800 } });
   await openAll(page);
-  const cut = await page.$$eval('.scroll:has(.name), td.numeric, .tiles > div', (all) =>
+  const cut = await page.$$eval('.card > .scroll, td.numeric, .tiles > div', (all) =>
     all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent),
   );
   const broken = await page.$$eval('.name b', (all) =>

@@ -4,7 +4,7 @@ import { NOBODYS } from '../../../answers/evidence/choose.js';
 import { countOffences, OFFENCES, type Offence } from '../../../audit/offences.js';
 import { refusalOf } from '../../../audit/refusal.js';
 import type { CrawlerRow } from '../../../audit/result.js';
-import { allOf, brief, counted, minute, number } from '../../../base/words.js';
+import { allOf, brief, capitalised, counted, minute, number } from '../../../base/words.js';
 import type { Kind } from '../../../rules/crawlers/types.js';
 import { natureOf, subjectOf } from '../../load.js';
 import { Command } from '../parts/command.js';
@@ -65,7 +65,7 @@ export function LoadStep({ view }: { view: View }) {
     const { finding } = entry;
     return (
       <div class="callout step">
-        <strong>{`“${brief(view.labels.finding(finding))}” ${natureOf(finding)} under a browser’s name: ${load}, since ${minute(finding.began)}.`}</strong>
+        <strong>{`${capitalised(brief(view.labels.finding(finding)))} ${natureOf(finding)} under a browser’s name: ${load}, since ${minute(finding.began)}.`}</strong>
         <Command
           view={view}
           purpose={`See what can be refused or slowed. ${ONLY_LISTS}`}

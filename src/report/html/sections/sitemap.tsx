@@ -94,7 +94,7 @@ function NeverCrawled({ list: { count, pages }, view }: { list: PageList; view: 
             view={view}
             purpose={`The list and its search cover the first ${number(shown.length)} of ${number(count)} pages. This writes them all:`}
             name="urls"
-            options={{ sitemap, pages: ['never-crawled'], output: ['pages.csv'] }}
+            options={{ sitemap, tolerance: [], pages: ['never-crawled'], output: ['pages.csv'] }}
           />
         </div>
       )}
