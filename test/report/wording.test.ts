@@ -23,7 +23,7 @@ test('impostors, scanners and probes are not among those that kept the rules', (
     logLine('CCBot', '/gone', { status: 404 }),
     logLine('PoliteBot/1.0', '/robots.txt', { status: 404 }),
     logLine('GPTBot', '/'),
-    logLine('GPTBot', '/', { address: '198.51.100.1' }),
+    logLine('GPTBot', '/private/a', { address: '198.51.100.1' }),
     logLine('Mozilla/5.0 zgrab/0.x', '/'),
     logLine('curl', '/.env', { status: 404 }),
   ];
@@ -32,6 +32,7 @@ test('impostors, scanners and probes are not among those that kept the rules', (
   expect(text).toMatch(/Impostors that.*\n +GPTBot[^]*Scanners that.*\n +zgrab[^]*missing or closed.*\n +curl/);
   expect(markdown).toContain('## Kept the rules\n\n`CCBot` (1), `PoliteBot` (1)\n\n## Impostors');
   expect(page.match(/(?<=<tr data-verdict=")[^"]+/g).sort()).toEqual([
+    'Broke the rules',
     'Impostor',
     'Kept the rules',
     'Kept the rules',
