@@ -14,6 +14,7 @@ import { costByOperator } from './cost.js';
 import { Axis } from './detail/axis.js';
 import { Budgets } from './detail/budget.js';
 import { RuleHitCounts } from './detail/hits.js';
+import { HealthAudit, isSearchEngine } from './health/health.js';
 import { periodOf, summariseInput } from './input-summary.js';
 import { auditLoad } from './load.js';
 import { notesOnIdentity, notesOnSites, notesOnZones } from './notes.js';
@@ -60,6 +61,7 @@ export interface Audit {
 interface Context extends AuditSettings, RowSettings {
   hits: RuleHitCounts;
   budgets: Budgets;
+  health: HealthAudit;
 }
 
 /** So many of the rows that rank first keep their detail, and so many of the busiest. */
@@ -73,7 +75,14 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
   const period = periodOf(files);
   const axis = settings.detail && period ? new Axis(secondsOf(period.from), secondsOf(period.until)) : null;
   const offences = settings.listsOffences ? new OffenceList(files.map(({ name }) => name)) : undefined;
-  const context = { ...settings, axis, offences, hits: new RuleHitCounts(), budgets: new Budgets() };
+  const context = {
+    ...settings,
+    axis,
+    offences,
+    hits: new RuleHitCounts(),
+    budgets: new Budgets(),
+    health: new HealthAudit(),
+  };
   const sites: SiteRecord[] = [];
   const rows: CrawlerRow[] = [];
   for (const [host, { visits, fetches }] of visitsBySite(tally, identities)) {
@@ -115,6 +124,7 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
     identityChecked: identities !== undefined,
     crawlers: rows,
     ...auditLoad(tally.browserRequests ?? mergeTraffic([]), input, choice, rulebook),
+    health: context.health.finish(rows),
     operators,
     detail: settings.detail ? { axis: axis?.describe() ?? null, robots: context.hits.describe(rulebook) } : null,
     sitemap,
@@ -137,6 +147,7 @@ function auditVisit({ series, sorter, fetches }: Visit, site: SiteRecord, contex
     for (const [identity, runs] of sorter.sort(batch)) {
       const owner = { crawler, identity, site, fetches: fetches.get(identity) ?? [] };
       getOrAdd(rows, identity, () => new RowAudit(owner, context)).add(runs);
+      if (isSearchEngine({ kind: crawler.kind, identity })) context.health.add(site.site, crawler.name, runs);
     }
   }
   const examples = series.examples();

@@ -7,10 +7,12 @@ import type { Citation } from '../rules/robots/types.js';
 import type { Burden, DisguisedFinding, Lookalike } from '../tally/browser-traffic.js';
 import type { Refusal } from '../tally/refusal.js';
 import type { AuditDetail, CrawlBudget, RowDetail } from './detail/result.js';
+import type { CrawlHealth } from './health/result.js';
 import type { SitemapCoverage } from './sitemap/result.js';
 
 export type * from './sitemap/result.js';
 export type * from './detail/result.js';
+export type * from './health/result.js';
 export type Verdict = 'clean' | 'excused' | 'violator' | 'unjudged';
 export type Excuse = 'policy' | 'grace' | 'notServed' | 'followUp' | 'ambiguous' | 'stray';
 export type { Burden, DisguisedFinding, Identity, Lookalike, Refusal };
@@ -39,6 +41,8 @@ export interface AuditResult {
   load: Load;
   /** What seems to be crawlers that pose as browsers, most requests first. None of it is a `violator`. */
   disguised: DisguisedFinding[];
+  /** How the sites answered search engines. */
+  health: CrawlHealth;
   /** Most bytes first. */
   operators: OperatorCost[];
   /** Null unless it was asked for. */

@@ -4,6 +4,7 @@ import type { AuditResult, CrawlerRow, Verdict } from '../audit/result.js';
 import { sumBy } from '../base/collections.js';
 import { allOf, capitalised, counted, number } from '../base/words.js';
 import { describeFlood } from './flood.js';
+import { healthHeadline } from './health.js';
 import { gotThrough, subjectOf } from './load.js';
 
 const DEEDS: Record<Offence, string> = {
@@ -23,7 +24,7 @@ export function withVerdict({ crawlers }: AuditResult, verdict: Verdict): Crawle
 /** Never says more than was checked: a run that read or judged nothing is not a clean one. */
 export function headline(result: AuditResult): string {
   const unchecked = result.input.queriesUnchecked ? [NO_QUERIES] : [];
-  const rules = [verdicts(result), ...unchecked, ...impostors(result), ...refusals(result)];
+  const rules = [verdicts(result), ...unchecked, ...impostors(result), ...refusals(result), ...healthHeadline(result)];
   const { sentences, leads } = describeFlood(result);
   return (leads ? [...sentences, ...rules] : [...rules, ...sentences]).join(' ');
 }

@@ -6,6 +6,7 @@ import type { AuditResult, BrokenLine, CrawlerRow, DisguisedFinding, RobotsCitat
 import { counted, duration, moment, number } from '../base/words.js';
 import { COMPARISON_TITLES, comparisonLines, describeComparison } from './comparison.js';
 import { headline, stillViolating, withVerdict } from './headline.js';
+import { describeProblems, summariseHealth } from './health.js';
 import {
   describeRefusal,
   describeSearch,
@@ -47,6 +48,7 @@ export function renderMarkdown(report: Report, title = 'crawlwatch report'): str
     describeInput(report),
     ...section('Since the last run', report.changes ? digest(report.changes) : []),
     ...section('Your site', sentences(report.siteFaults.map(describeFault))),
+    ...section('Crawl health', crawlHealth(report)),
     ...section('Violators', table(stillViolating(report))),
     ...section('Load', [loadTable(report, labels), prose(describeSearch(report.load))]),
     ...section('Beside the period before', comparisonTable(report, labels)),
@@ -97,6 +99,19 @@ function digest(changes: Changes): Blocks {
       ),
     ),
     ...sentences(health.filter(({ kind }) => kind !== 'incomplete').map(({ message }) => message)),
+  ];
+}
+
+function crawlHealth(result: AuditResult): Blocks {
+  const { problems, more } = describeProblems(result);
+  return [
+    prose(summariseHealth(result)),
+    ...problems.flatMap(({ sentences, urls, command }) => [
+      prose(sentences),
+      urls.map(({ text, count }) => `- ${code(text)}: ${count}`).join('\n'),
+      `Next: ${code(command)}`,
+    ]),
+    more > 0 ? `And ${number(more)} more in the JSON report.` : '',
   ];
 }
 

@@ -1,11 +1,13 @@
 // Notices when a search engine begins to get server errors, since it then crawls less and drops pages from its index.
+import { JUMP_FACTOR } from '../../audit/health/episodes.js';
+import { isSearchEngine } from '../../audit/health/health.js';
 import type { CrawlerRow } from '../../audit/result.js';
 import { groupBy, sumBy } from '../../base/collections.js';
 import { DAY, startOfDay } from '../../base/time.js';
 import { keyOf, whoIs, type SearchErrors } from './changes.js';
 
-/** Errors are news if they are this many and this share, and `factor` times the recent share. */
-const JUMP = { least: 20, share: 0.05, factor: 3 };
+/** Errors are news if they are this many and this share, and JUMP_FACTOR times the recent share. */
+const JUMP = { least: 20, share: 0.05 };
 /** The recent share shrinks to this part with each day, so that one outage does not hide the next for long. */
 const FADING = 0.7;
 const KEPT_FOR = 30 * DAY;
@@ -28,7 +30,7 @@ export function checkSearchErrors(
 ): { errorRecords: ErrorRecord[]; searchErrors: SearchErrors[] } {
   const day = startOfDay(latest);
   const records = new Map(known.filter((each) => each.day > day - KEPT_FOR).map((each) => [each.key, each]));
-  const engines = crawlers.filter(({ kind, identity }) => kind === 'search' && identity !== 'impostor');
+  const engines = crawlers.filter(isSearchEngine);
   const searchErrors: SearchErrors[] = [];
   for (const [key, rows] of groupBy(engines, (row) => keyOf(whoIs(row)))) {
     const before = records.get(key);
@@ -38,7 +40,7 @@ export function checkSearchErrors(
     const errors = today.errors + sumBy(rows, ({ cost }) => cost.waste.serverErrors.requests);
     const share = errors / requests;
     const recent = !before ? 0 : before.day === day ? before.share : shareAfter(before);
-    const isJump = errors >= JUMP.least && share >= Math.max(JUMP.share, recent * JUMP.factor);
+    const isJump = errors >= JUMP.least && share >= Math.max(JUMP.share, recent * JUMP_FACTOR);
     if (isJump) searchErrors.push({ name: rows[0].name, site: rows[0].site, requests, errors });
     records.set(key, { key, day, requests, errors, share: isJump ? share : recent });
   }

@@ -6,7 +6,7 @@ import { Rulebook } from '../../rules/sites/rulebook.js';
 import { sumOf } from '../../tally/columns.js';
 import { mergeExamples } from '../../tally/examples.js';
 import { planFolds, type Unfolded } from '../../tally/fold.js';
-import { maskForStoring } from '../../tally/privacy.js';
+import { crawlerOf, maskForStoring } from '../../tally/privacy.js';
 import { RulingFlag } from '../../tally/ruling.js';
 import { countRequests, filterRuns, partitionRun, type Run } from '../../tally/runs.js';
 import { mergeSamples, SAMPLE_SIZE, type Sample } from '../../tally/sample.js';
@@ -65,6 +65,8 @@ export function* packDays(
   sampleSize = SAMPLE_SIZE,
 ): Generator<PackedDay> {
   const series = maskForStoring(unmasked, catalog, rulebook);
+  const isSearch = crawlerOf(series, catalog).kind === 'search';
+  const pack = (runs: readonly Run[]): Uint8Array => packRuns(runs, keyOf, isSearch);
   const whole = series.sample();
   const sample = whole && mergeSamples([whole], sampleSize);
   const examples = series.examples().map((example) => ({ ...example, file: keyOf(example.file) }));
@@ -79,11 +81,8 @@ export function* packDays(
         disallowed: countRequests(runs.filter(({ ruling }) => ruling.flags & RulingFlag.Disallowed)),
         bytes: sumBy(runs, ({ requests, start, end }) => sumOf(requests.bytes, start, end)),
         examples: JSON.stringify(examples.filter(({ time }) => startOfDay(time) === day)),
-        fetches: fetches.length > 0 ? packRuns(fetches, keyOf) : null,
-        runs: packRuns(
-          runs.filter((run) => !isFetch(run)),
-          keyOf,
-        ),
+        fetches: fetches.length > 0 ? pack(fetches) : null,
+        runs: pack(runs.filter((run) => !isFetch(run))),
         sample:
           sample &&
           packSample({ ...sample, requests: sample.requests.filter(({ time }) => startOfDay(time) === day) }, day),

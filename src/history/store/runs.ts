@@ -11,11 +11,12 @@ import { Numbering } from '../../tally/numbering.js';
 import { countRequests, positionOf, runOf, type Origin, type Run } from '../../tally/runs.js';
 import { Texts } from '../../tally/texts.js';
 import type { Ruling } from '../../tally/ruling.js';
+import { numberTroubledUrls } from './troubled-urls.js';
 import { VarintReader, VarintWriter } from './varints.js';
 
-/** Addresses are the only text column that is stored. The URLs that are kept are in the day's sample. */
+/** Of the text columns, addresses are stored, and the URLs that crawl health needs. Others are in the day's sample. */
 const STORED: readonly ColumnName[] = COLUMNS.filter(
-  (name) => !['time', 'line', ...TEXT_COLUMNS].includes(name) || name === 'address',
+  (name) => !['time', 'line', ...TEXT_COLUMNS].includes(name) || name === 'address' || name === 'url',
 );
 /** The columns of format 1, whose headers name none, and whose runs have no traits. */
 const FORMAT_1_COLUMNS: readonly ColumnName[] = ['address', 'status', 'bytes', 'duration'];
@@ -25,6 +26,8 @@ interface Header {
   runs: { ruling: Ruling; traits?: number | null; requests: number }[];
   columns?: readonly ColumnName[];
   addresses: string[];
+  /** Absent without the column of URLs. */
+  urls?: string[];
   files: string[];
 }
 
@@ -42,8 +45,8 @@ const MOST_INFLATED = 1 << 30;
 /** Far more than a record needs, with an address of its own for each request. */
 const ROOM = { fixed: 16 << 20, perRequest: 128 };
 
-/** `keyOf` gives what is stored in place of a file's name. */
-export function packRuns(runs: readonly Run[], keyOf: (file: string) => string): Buffer {
+/** `keyOf` gives what is stored in place of a file's name. With `isSearch`, troubled requests keep their URLs. */
+export function packRuns(runs: readonly Run[], keyOf: (file: string) => string, isSearch: boolean): Buffer {
   const groups = [...groupBy(runs, ({ ruling, traits }) => JSON.stringify([ruling, traits])).values()];
   const ordered = groups.flat();
   const files = new Numbering();
@@ -57,12 +60,14 @@ export function packRuns(runs: readonly Run[], keyOf: (file: string) => string):
     }
   }
   const addresses = new GroupBy('address');
-  const names = STORED.filter(
-    (name) => name === 'address' || runs.some(({ requests }) => requests.filled.includes(name)),
+  const troubled = isSearch ? numberTroubledUrls(ordered) : undefined;
+  const names = STORED.filter((name) =>
+    name === 'url' ? troubled : name === 'address' || runs.some(({ requests }) => requests.filled.includes(name)),
   );
   const others = names.map((name) => {
     const writer = new VarintWriter();
     if (name === 'address') writer.addAll(addresses.numbersOf(ordered));
+    else if (name === 'url') writer.addAll(troubled!.numbers);
     else for (const { requests, start, end } of ordered) writer.addAll(requests[name].subarray(start, end));
     return writer;
   });
@@ -72,6 +77,7 @@ export function packRuns(runs: readonly Run[], keyOf: (file: string) => string):
     runs: groups.map((group) => ({ ruling: group[0].ruling, traits: group[0].traits, requests: countRequests(group) })),
     columns: names,
     addresses: Array.from({ length: addresses.keys.length }, (_, number) => addresses.keys.at(number)),
+    urls: troubled?.urls,
     files: files.texts.map(keyOf),
   };
   const text = Buffer.from(JSON.stringify(header));
@@ -87,13 +93,13 @@ export function unpackRuns(packed: Uint8Array, nameOf: (key: string) => string, 
   const headerEnd = LENGTH_SIZE + all.readUInt32LE();
   const header = JSON.parse(all.toString('utf8', LENGTH_SIZE, headerEnd)) as Header;
   const count = sumBy(header.runs, ({ requests }) => requests);
-  const { columns = FORMAT_1_COLUMNS } = header;
+  const { columns = FORMAT_1_COLUMNS, urls = [''] } = header;
   const isSound =
     count <= most &&
     columns.every((name) => STORED.includes(name)) &&
     header.runs.every(({ requests }) => Number.isInteger(requests) && requests > 0) &&
     header.runs.every(({ traits }) => Number.isInteger(traits ?? 0)) &&
-    [...header.addresses, ...header.files].every((text) => typeof text === 'string');
+    [...header.addresses, ...urls, ...header.files].every((text) => typeof text === 'string');
   if (!isSound) throw new RangeError('The header of the requests is damaged');
 
   const reader = new VarintReader(all.subarray(headerEnd));
@@ -108,10 +114,11 @@ export function unpackRuns(packed: Uint8Array, nameOf: (key: string) => string, 
   const requests = requestsOf(count, 0, (name) => read.get(name) ?? null);
   if (!isBelow(files, header.files.length) || !isBelow(requests.address, header.addresses.length))
     throw new RangeError('A request has no file or no address');
+  if (!isBelow(requests.url.subarray(0, count), urls.length)) throw new RangeError('A request has no URL');
   const names = header.files.map(nameOf);
   const origin: Origin = {
     isStored: true,
-    texts: { ...byColumn(TEXT_COLUMNS, () => NO_TEXTS), address: Texts.of(header.addresses) },
+    texts: { ...byColumn(TEXT_COLUMNS, () => NO_TEXTS), address: Texts.of(header.addresses), url: Texts.of(urls) },
     locate: (index) => ({ file: names[files[index]], line: lines[index] }),
   };
   let end = 0;

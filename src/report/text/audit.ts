@@ -4,12 +4,14 @@ import { sumBy } from '../../base/collections.js';
 import { counted, number } from '../../base/words.js';
 import { describeFlood } from '../flood.js';
 import { headline, stillViolating, withVerdict } from '../headline.js';
+import { hasUrgentProblem } from '../health.js';
 import { describeSearch } from '../load.js';
 import { cleanGroups } from '../standing.js';
 import { describeFault, moreInJson } from '../words.js';
 import { addComparison } from './comparison.js';
 import { addBudgets, addCost } from './cost.js';
 import { addEvidence } from './evidence.js';
+import { addHealth } from './health.js';
 import { addInput } from './input.js';
 import { labelsFor, type Labels } from './labels.js';
 import { addRobotsFindings } from './lint.js';
@@ -31,13 +33,16 @@ export function renderAudit(result: AuditResult, look: Look, { budget = false } 
   const excused = withVerdict(result, 'excused');
   const shown = withVerdict(result, 'violator').slice(0, MOST.violators);
   const { leads } = describeFlood(result);
+  const isUrgent = hasUrgentProblem(result);
 
   page.headline(headline(result), result.complete);
 
   addSiteFaults(page, result.siteFaults, labels);
+  if (isUrgent) addHealth(page, result);
   if (leads) addRanking(page, result, labels, MOST.ranked);
   addViolators(page, 'Violators', violators.slice(0, MOST.firstScreen), labels);
   if (!leads) addRanking(page, result, labels, MOST.ranked);
+  if (!isUrgent) addHealth(page, result);
   addComparison(page, result, labels);
   addRefused(page, [...result.disguised, ...result.crawlers], labels);
   addViolators(page, 'Further violators', violators.slice(MOST.firstScreen, MOST.violators), labels);

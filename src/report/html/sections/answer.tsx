@@ -13,6 +13,7 @@ import { mainRule } from '../../text/tables.js';
 import { describeFault } from '../../words.js';
 import { Meter } from '../parts/charts.js';
 import { bytesColumn, nameColumn, offenceColumns } from '../parts/columns.js';
+import { Health } from '../parts/health.js';
 import { rankingColumns } from '../parts/load.js';
 import { minor, numeric, Table } from '../parts/table.js';
 import { Callout, Code, Tiles, verdictName } from '../parts/text.js';
@@ -55,6 +56,7 @@ export function Answer({ view }: { view: View }) {
       {'changes' in result && <p class="news">{summarise((result as NightlyResult).changes)}</p>}
       {result.crawlers.length > 0 && <MainFigures view={view} />}
       <Callout kind="caution" title="The site had trouble with its own robots.txt" texts={faults} />
+      <Health result={result} />
       {leads && <Load view={view} />}
       <Violators view={view} />
       {!leads && <Load view={view} />}

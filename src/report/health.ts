@@ -1,0 +1,115 @@
+// Crawl health in words, for every report.
+import type { AuditResult, HealthItem, HealthProblem, Trouble } from '../audit/result.js';
+import { mostFirst } from '../base/collections.js';
+import { SLOW_MILLIS } from '../base/statuses.js';
+import { allOf, allOfFirst, brief, counted, minute, number, percent } from '../base/words.js';
+
+const NOUNS: Record<Trouble, string> = {
+  serverErrors: 'server error',
+  clientErrors: 'client error',
+  slow: 'slow answer',
+  redirects: 'redirect',
+};
+const STATUS_CLASSES: Partial<Record<Trouble, string>> = { serverErrors: '5xx', clientErrors: '4xx', redirects: '3xx' };
+const MOST = { problems: 3, names: 3, statuses: 3, folders: 3, urls: 3 };
+
+export interface ProblemWords {
+  /** What happened, where and when. */
+  sentences: string;
+  /** The worst URLs, each with its count in words. */
+  urls: { text: string; count: string }[];
+  /** It lists them all. */
+  command: string;
+}
+
+/** Server errors, and whatever has begun and goes on. Dead links and redirects that were always there are no news. */
+function isUrgent({ trouble, began, ongoing }: HealthProblem): boolean {
+  return trouble === 'serverErrors' || (began !== null && ongoing);
+}
+
+export function hasUrgentProblem({ health }: AuditResult): boolean {
+  return health.problems.some(isUrgent);
+}
+
+/** One sentence on the worst problem, if it is urgent. */
+export function healthHeadline({ health }: AuditResult): string[] {
+  const problem = health.problems.find(isUrgent);
+  if (!problem) return [];
+  const { trouble, requests, began, ongoing, lastSeen, folder } = problem;
+  const what = `${counted(requests, NOUNS[trouble])}${folder ? ` under ${brief(folder.text)}` : ''}`;
+  if (ongoing) return [`Search engines have had ${what}${began ? ` since ${began}` : ''}, and it goes on.`];
+  return [`Search engines had ${what}, which ended on ${dateOf(lastSeen)}.`];
+}
+
+/** The totals in one line. Empty if no search engine came. */
+export function summariseHealth({ health, crawlers }: AuditResult): string {
+  if (health.requests === 0) return '';
+  const counts = (Object.keys(NOUNS) as Trouble[]).flatMap((trouble) =>
+    health[trouble] > 0 ? counted(health[trouble], NOUNS[trouble]) : [],
+  );
+  const hasStatuses = crawlers.some(({ cost }) => Object.keys(cost.statuses).length > 0);
+  const none = hasStatuses ? 'no error or redirect' : 'answers whose status was not logged';
+  return `Search engines got ${allOf(counts) || none} in ${counted(health.requests, 'request')}.`;
+}
+
+/** The worst problems, and the number of the others. */
+export function describeProblems(result: AuditResult): { problems: ProblemWords[]; more: number } {
+  const { health } = result;
+  const worst = health.problems.toSorted((a, b) => Number(isUrgent(b)) - Number(isUrgent(a))).slice(0, MOST.problems);
+  const problems = worst.map((problem) => ({
+    sentences: [describeAnswers(problem), describePlace(problem), describeCourse(problem, result)]
+      .filter(Boolean)
+      .join(' '),
+    urls: problem.urls.slice(0, MOST.urls).map((item) => ({ text: item.text, count: countOf(item, problem) })),
+    command: commandFor(problem),
+  }));
+  return { problems, more: health.problems.length - worst.length };
+}
+
+function describeAnswers({ trouble, site, requests, outOf, statuses, crawlers }: HealthProblem): string {
+  const names = allOfFirst(
+    crawlers.map(({ text }) => text),
+    MOST.names,
+  );
+  const codes = mostFirst(Object.entries(statuses) as [string, number][]).slice(0, MOST.statuses);
+  const which = trouble === 'slow' ? `${SLOW_MILLIS / 1000} s or more` : codes.join(', ');
+  return (
+    `${names} got ${counted(requests, NOUNS[trouble])} (${which})${site === null ? '' : ` on ${site}`}, ` +
+    `${percent(requests, outOf)} of search engines' requests on those days.`
+  );
+}
+
+function describePlace(problem: HealthProblem): string {
+  const { requests, folder, folders, withoutUrl } = problem;
+  const lost = withoutUrl > 0 ? `The URLs of ${number(withoutUrl)} were not kept.` : '';
+  const worst = folders.slice(0, MOST.folders).map((item) => `${brief(item.text)} (${countOf(item, problem)})`);
+  let place = worst.length > 0 ? `Of the folders, most are in ${allOf(worst)}.` : '';
+  if (folder)
+    place = `${folder.requests === requests ? 'All' : `Of these, ${countOf(folder, problem)}`} are under ${brief(folder.text)}.`;
+  return `${place} ${lost}`.trim();
+}
+
+function describeCourse({ began, ongoing, firstSeen, lastSeen }: HealthProblem, { period }: AuditResult): string {
+  const isFromFirstDay = dateOf(firstSeen) === dateOf(period?.from ?? '');
+  const seen = isFromFirstDay ? 'It was there on the first day of the logs' : `It first shows on ${dateOf(firstSeen)}`;
+  const start = began ? `It began on ${minute(firstSeen)}` : seen;
+  return ongoing
+    ? `${start} and still goes on: the last was on ${minute(lastSeen)}.`
+    : `${start} and ended on ${minute(lastSeen)}.`;
+}
+
+const dateOf = (time: string): string => time.split('T')[0];
+
+function countOf({ requests }: HealthItem, { withoutUrl }: HealthProblem): string {
+  return (withoutUrl > 0 ? 'at least ' : '') + number(requests);
+}
+
+function commandFor({ trouble, folder }: HealthProblem): string {
+  const status = STATUS_CLASSES[trouble];
+  const filters = [...(status ? ['--status', status] : []), ...(folder ? ['--path', quote(folder.text)] : [])];
+  return ['crawlwatch urls LOG... --kind search', ...filters].join(' ');
+}
+
+function quote(word: string): string {
+  return /^[\w%./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
