@@ -1,8 +1,9 @@
 // Crawl health in words, for every report.
-import type { AuditResult, HealthItem, HealthProblem, Trouble } from '../audit/result.js';
+import type { AuditResult, CrawlHealth, HealthItem, HealthProblem, Trouble } from '../audit/result.js';
 import { mostFirst } from '../base/collections.js';
 import { SLOW_MILLIS } from '../base/statuses.js';
 import { allOf, allOfFirst, brief, counted, minute, number, percent } from '../base/words.js';
+import { readablePath } from './words.js';
 
 const NOUNS: Record<Trouble, string> = {
   serverErrors: 'server error',
@@ -11,6 +12,8 @@ const NOUNS: Record<Trouble, string> = {
   redirects: 'redirect',
 };
 const STATUS_CLASSES: Partial<Record<Trouble, string>> = { serverErrors: '5xx', clientErrors: '4xx', redirects: '3xx' };
+/** A problem with less than this share of its kind of trouble is told from the rest by its dates. */
+const OWN_SHARE = 0.9;
 const MOST = { problems: 3, names: 3, statuses: 3, folders: 3, urls: 3 };
 
 export interface ProblemWords {
@@ -18,7 +21,8 @@ export interface ProblemWords {
   sentences: string;
   /** The worst URLs, each with its count in words. */
   urls: { text: string; count: string }[];
-  /** It lists them all. */
+  /** The options with which `urls` lists them all, and that command. */
+  filters: Record<string, string[]>;
   command: string;
 }
 
@@ -36,7 +40,7 @@ export function healthHeadline({ health }: AuditResult): string[] {
   const problem = health.problems.find(isUrgent);
   if (!problem) return [];
   const { trouble, requests, began, ongoing, lastSeen, folder } = problem;
-  const what = `${counted(requests, NOUNS[trouble])}${folder ? ` under ${brief(folder.text)}` : ''}`;
+  const what = `${counted(requests, NOUNS[trouble])}${folder ? ` under ${nameOf(folder)}` : ''}`;
   if (ongoing) return [`Search engines have had ${what}${began ? ` since ${began}` : ''}, and it goes on.`];
   return [`Search engines had ${what}, which ended on ${dateOf(lastSeen)}.`];
 }
@@ -60,8 +64,10 @@ export function describeProblems(result: AuditResult): { problems: ProblemWords[
     sentences: [describeAnswers(problem), describePlace(problem), describeCourse(problem, result)]
       .filter(Boolean)
       .join(' '),
-    urls: problem.urls.slice(0, MOST.urls).map((item) => ({ text: item.text, count: countOf(item, problem) })),
-    command: commandFor(problem),
+    urls: problem.urls
+      .slice(0, MOST.urls)
+      .map((item) => ({ text: readablePath(item.text), count: countOf(item, problem) })),
+    ...nextStep(problem, health),
   }));
   return { problems, more: health.problems.length - worst.length };
 }
@@ -82,32 +88,44 @@ function describeAnswers({ trouble, site, requests, outOf, statuses, crawlers }:
 function describePlace(problem: HealthProblem): string {
   const { requests, folder, folders, withoutUrl } = problem;
   const lost = withoutUrl > 0 ? `The URLs of ${number(withoutUrl)} were not kept.` : '';
-  const worst = folders.slice(0, MOST.folders).map((item) => `${brief(item.text)} (${countOf(item, problem)})`);
+  const worst = folders.slice(0, MOST.folders).map((item) => `${nameOf(item)} (${countOf(item, problem)})`);
   let place = worst.length > 0 ? `Of the folders, most are in ${allOf(worst)}.` : '';
   if (folder)
-    place = `${folder.requests === requests ? 'All' : `Of these, ${countOf(folder, problem)}`} are under ${brief(folder.text)}.`;
+    place = `${folder.requests === requests ? 'All' : `Of these, ${countOf(folder, problem)}`} are under ${nameOf(folder)}.`;
   return `${place} ${lost}`.trim();
 }
 
 function describeCourse({ began, ongoing, firstSeen, lastSeen }: HealthProblem, { period }: AuditResult): string {
   const isFromFirstDay = dateOf(firstSeen) === dateOf(period?.from ?? '');
-  const seen = isFromFirstDay ? 'It was there on the first day of the logs' : `It first shows on ${dateOf(firstSeen)}`;
-  const start = began ? `It began on ${minute(firstSeen)}` : seen;
+  const seen = isFromFirstDay
+    ? 'It was there on the first day of the logs'
+    : `It was first seen on ${dateOf(firstSeen)}`;
+  const start = began ? `It began at ${minute(firstSeen)}` : seen;
   return ongoing
-    ? `${start} and still goes on: the last was on ${minute(lastSeen)}.`
-    : `${start} and ended on ${minute(lastSeen)}.`;
+    ? `${start} and still goes on: the last was at ${minute(lastSeen)}.`
+    : `${start} and ended at ${minute(lastSeen)}.`;
 }
 
+const nameOf = ({ text }: HealthItem): string => brief(readablePath(text));
 const dateOf = (time: string): string => time.split('T')[0];
 
 function countOf({ requests }: HealthItem, { withoutUrl }: HealthProblem): string {
   return (withoutUrl > 0 ? 'at least ' : '') + number(requests);
 }
 
-function commandFor({ trouble, folder }: HealthProblem): string {
+function nextStep(problem: HealthProblem, health: CrawlHealth): Pick<ProblemWords, 'filters' | 'command'> {
+  const { trouble, requests, folder, began, ongoing, lastSeen } = problem;
   const status = STATUS_CLASSES[trouble];
-  const filters = [...(status ? ['--status', status] : []), ...(folder ? ['--path', quote(folder.text)] : [])];
-  return ['crawlwatch urls LOG... --kind search', ...filters].join(' ');
+  const needsDates = requests < health[trouble] * OWN_SHARE;
+  const filters: ProblemWords['filters'] = {
+    kind: ['search'],
+    ...(status && { status: [status] }),
+    ...(folder && { path: [folder.text] }),
+    ...(needsDates && began && { since: [began] }),
+    ...(needsDates && !ongoing && { until: [dateOf(lastSeen)] }),
+  };
+  const options = Object.entries(filters).map(([name, [value]]) => `--${name} ${quote(value)}`);
+  return { filters, command: `crawlwatch urls LOG... ${options.join(' ')}` };
 }
 
 function quote(word: string): string {

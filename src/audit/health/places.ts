@@ -1,5 +1,4 @@
 // Where on a site the troubled requests went.
-import { topFolderOf } from '../../rules/robots/url-parts.js';
 import { busiest } from '../../tally/busiest.js';
 import { withRoom } from '../../tally/columns.js';
 import { TextTable } from '../../tally/texts.js';
