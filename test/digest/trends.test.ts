@@ -15,8 +15,8 @@ test('counts fall on the day of their request, in any order of lines', () => {
     const [row] = audit(ROBOTS, lines).crawlers;
     expect(row).toMatchObject({ requests: 10, disallowed: 10, tooFast: 5, offHours: 4 });
     expect(row.days).toEqual([
-      { day: '2026-05-04', requests: 4, disallowed: 4, tooFast: 2, offHours: 4, bytes: 400 },
-      { day: '2026-05-05', requests: 6, disallowed: 6, tooFast: 3, offHours: 0, bytes: 600 },
+      { day: '2026-05-04', requests: 4, disallowed: 4, tooFast: 2, offHours: 4, bytes: 400, statuses: { 200: 4 } },
+      { day: '2026-05-05', requests: 6, disallowed: 6, tooFast: 3, offHours: 0, bytes: 600, statuses: { 200: 6 } },
     ]);
   }
 });

@@ -1,4 +1,5 @@
 // Where on a site the troubled requests went.
+import { withoutQuery } from '../../rules/robots/url-parts.js';
 import { busiest } from '../../tally/busiest.js';
 import { withRoom } from '../../tally/columns.js';
 import { TextTable } from '../../tally/texts.js';
@@ -46,11 +47,10 @@ export function findPlaces(
 
 function foldersInside(parent: string, { texts, requests }: TextCounts): TextCounts {
   const folders = new TextCounts();
-  const stem = parent.slice(0, -1);
   for (let number = 0; number < texts.length; number++) {
     const url = texts.at(number);
-    const child = url.startsWith(parent) ? topFolderOf(url.slice(stem.length)) : '/';
-    if (child !== '/') folders.add(stem + child, requests[number]);
+    const slash = url.startsWith(parent) ? withoutQuery(url).indexOf('/', parent.length) : -1;
+    if (slash >= 0) folders.add(url.slice(0, slash + 1), requests[number]);
   }
   return folders;
 }
