@@ -24,9 +24,12 @@ export function withVerdict({ crawlers }: AuditResult, verdict: Verdict): Crawle
 /** Never says more than was checked: a run that read or judged nothing is not a clean one. */
 export function headline(result: AuditResult): string {
   const unchecked = result.input.queriesUnchecked ? [NO_QUERIES] : [];
-  const rules = [verdicts(result), ...unchecked, ...impostors(result), ...refusals(result), ...healthHeadline(result)];
+  const rules = [verdicts(result), ...unchecked, ...impostors(result), ...refusals(result)];
   const { sentences, leads } = describeFlood(result);
-  return (leads ? [...sentences, ...rules] : [...rules, ...sentences]).join(' ');
+  const all = leads ? [...sentences, ...rules] : [...rules, ...sentences];
+  // Where nobody is at fault, the site's own trouble is the news.
+  const isCalm = result.disguised.length === 0 && !result.crawlers.some(isViolator);
+  return (isCalm ? [...healthHeadline(result), ...all] : [...all, ...healthHeadline(result)]).join(' ');
 }
 
 /** The violators that the site does not refuse. */

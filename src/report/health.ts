@@ -40,9 +40,10 @@ export function healthHeadline({ health }: AuditResult): string[] {
   const problem = health.problems.find(isUrgent);
   if (!problem) return [];
   const { trouble, requests, began, ongoing, lastSeen, folder } = problem;
-  const what = `${counted(requests, NOUNS[trouble])}${folder ? ` under ${nameOf(folder)}` : ''}`;
-  if (ongoing) return [`Search engines have had ${what}${began ? ` since ${began}` : ''}, and it goes on.`];
-  return [`Search engines had ${what}, which ended on ${dateOf(lastSeen)}.`];
+  const what = `${NOUNS[trouble]}s${folder ? ` under ${nameOf(folder)}` : ''}`;
+  const count = number(folder?.requests ?? requests);
+  if (ongoing) return [`Search engines are getting ${what}: ${count} ${began ? `since ${began}` : 'in all'}.`];
+  return [`Search engines got ${what}: ${count}, up to ${dateOf(lastSeen)}.`];
 }
 
 /** The totals in one line. Empty if no search engine came. */
@@ -89,7 +90,7 @@ function describePlace(problem: HealthProblem): string {
   const { requests, folder, folders, withoutUrl } = problem;
   const lost = withoutUrl > 0 ? `The URLs of ${number(withoutUrl)} were not kept.` : '';
   const worst = folders.slice(0, MOST.folders).map((item) => `${nameOf(item)} (${countOf(item, problem)})`);
-  let place = worst.length > 0 ? `Of the folders, most are in ${allOf(worst)}.` : '';
+  let place = worst.length > 0 ? `The worst folders are ${allOf(worst)}.` : '';
   if (folder)
     place = `${folder.requests === requests ? 'All' : `Of these, ${countOf(folder, problem)}`} are under ${nameOf(folder)}.`;
   return `${place} ${lost}`.trim();
@@ -97,10 +98,8 @@ function describePlace(problem: HealthProblem): string {
 
 function describeCourse({ began, ongoing, firstSeen, lastSeen }: HealthProblem, { period }: AuditResult): string {
   const isFromFirstDay = dateOf(firstSeen) === dateOf(period?.from ?? '');
-  const seen = isFromFirstDay
-    ? 'It was there on the first day of the logs'
-    : `It was first seen on ${dateOf(firstSeen)}`;
-  const start = began ? `It began at ${minute(firstSeen)}` : seen;
+  const seen = isFromFirstDay ? 'It was there from the first day' : `It was first seen on ${dateOf(firstSeen)}`;
+  const start = began ? `It began on ${began}` : seen;
   return ongoing
     ? `${start} and still goes on: the last was at ${minute(lastSeen)}.`
     : `${start} and ended at ${minute(lastSeen)}.`;

@@ -63,7 +63,8 @@ test('a month of 500s has its folder, URLs and first day, from logs, parts and h
 
 test.each(['text', 'markdown', 'html'])('the %s report says so in its headline, and gives the next step', (format) => {
   const report = textOf(STORY, '--format', format).replaceAll('`', '');
-  expect(report).toContain('300 server errors under /blog/ since 2026-05-25, and it goes on.');
+  expect(report).toMatch(/(^|\*\*|<h1>)Search engines are getting server errors under \/blog\/:/);
+  expect(report).toContain('It began on 2026-05-25 and still goes on');
   expect(report).toContain('/blog/post-0');
   expect(report).toMatch(/crawlwatch urls \S+ --kind search --status 5xx --path \/blog\//);
 });

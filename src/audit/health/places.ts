@@ -15,8 +15,8 @@ export class TextCounts {
   readonly texts = new TextTable();
   requests = new Float64Array(0);
 
-  add(text: string, requests: number): void {
-    const number = this.texts.numberOf(text);
+  /** `number` is the text's in `texts`. */
+  add(number: number, requests: number): void {
     this.requests = withRoom(this.requests, number + 1);
     this.requests[number] += requests;
   }
@@ -50,7 +50,7 @@ function foldersInside(parent: string, { texts, requests }: TextCounts): TextCou
   for (let number = 0; number < texts.length; number++) {
     const url = texts.at(number);
     const slash = url.startsWith(parent) ? withoutQuery(url).indexOf('/', parent.length) : -1;
-    if (slash >= 0) folders.add(url.slice(0, slash + 1), requests[number]);
+    if (slash >= 0) folders.add(folders.texts.numberOf(url.slice(0, slash + 1)), requests[number]);
   }
   return folders;
 }

@@ -1,9 +1,10 @@
 // The requests of one site that had one kind of trouble. No URL becomes a string until a problem has to be described.
 import { addTo } from '../../base/collections.js';
+import { mayNeedMask } from '../../base/masks.js';
 import { withRoom } from '../../tally/columns.js';
 import type { Run } from '../../tally/runs.js';
 import { isDuring, type Period } from '../../tally/tally.js';
-import type { TextList } from '../../tally/texts.js';
+import type { TextList, TextTable } from '../../tally/texts.js';
 import { TextCounts } from './places.js';
 
 /** The 32-bit words of a request. */
@@ -58,12 +59,20 @@ export class TroubledRequests {
         addTo(counts.statuses, words[at + Word.Status]);
         addTo(byUrl, words[at + Word.Url]);
       }
-      counts.crawlers.add(crawler, found - before);
+      counts.crawlers.add(counts.crawlers.texts.numberOf(crawler), found - before);
       for (const [url, requests] of byUrl) {
         if (url === 0) withoutUrl += requests;
-        else counts.urls.add(urls.at(url), requests);
+        else counts.urls.add(adoptUrl(counts.urls.texts, urls, url), requests);
       }
     }
     return { ...counts, times: times.subarray(0, found).sort(), withoutUrl };
   }
+}
+
+/** Masking is slow, and few URLs need it. */
+function adoptUrl(table: TextTable, urls: TextList, url: number): number {
+  const { bytes, starts } = urls.unmasked;
+  return mayNeedMask(bytes, starts[url], starts[url + 1])
+    ? table.numberOf(urls.at(url))
+    : table.adopt(urls.unmasked, url);
 }

@@ -22,7 +22,7 @@ export function Health({ result }: { result: AuditResult }) {
             ))}
           </ul>
           <p>
-            To list them all: <code>{command}</code>
+            Next: <code>{command}</code>
           </p>
         </div>
       ))}
