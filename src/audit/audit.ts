@@ -93,7 +93,7 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
     if (axis) trimDetail(rows);
   }
 
-  const operators = costByOperator(rows);
+  const operators = costByOperator(rows, tally.browserRequests?.referrals);
   context.budgets.fill(operators);
   const problems = problemsOf(files);
   const input = summariseInput(files, rulebook);

@@ -1,6 +1,8 @@
 // What crawlers cost a site, and what they were answered.
-import { compareText, groupBy, sumBy } from '../base/collections.js';
+import { compareText, getOrAdd, groupBy, sumBy } from '../base/collections.js';
 import { isRefusal, isSuccess } from '../base/statuses.js';
+import { senders } from '../rules/crawlers/referrers.js';
+import type { Referrals } from '../tally/browser-traffic.js';
 import { GroupBy } from '../tally/group-by.js';
 import { RulingFlag } from '../tally/ruling.js';
 import type { Run } from '../tally/runs.js';
@@ -65,17 +67,34 @@ function addAnswers(cost: Cost, status: number, requests: number, bytes: number,
 }
 
 /** Most bytes first. An impostor is charged to no operator. */
-export function costByOperator(rows: readonly CrawlerRow[]): OperatorCost[] {
-  const totals = [...groupBy(rows, ({ operator }) => operator)].map(([operator, own]) => ({
+export function costByOperator(rows: readonly CrawlerRow[], referrals?: Referrals): OperatorCost[] {
+  const byOperator = groupBy(rows, ({ operator }) => operator);
+  const sent = new Map<string | null, number>(
+    referrals?.hasReferrers ? senders().map(({ operator }) => [operator, 0]) : [],
+  );
+  for (const { operator, hours } of referrals?.byOperator ?? []) {
+    if (hours.length === 0) continue;
+    sent.set(
+      operator,
+      sumBy(hours, ([, visits]) => visits),
+    );
+    getOrAdd(byOperator, operator, () => []);
+  }
+  const totals = [...byOperator].map(([operator, own]) => ({
     operator,
     crawlers: new Set(own.map(({ name }) => name)).size,
     requests: sumBy(own, ({ requests }) => requests),
     disallowed: sumBy(own, ({ disallowed }) => disallowed),
+    referrals: sent.get(operator) ?? null,
     cost: own.map(({ cost }): Cost => cost).reduce(addCost, noCost()),
     budget: null,
   }));
   return totals.sort(
-    (a, b) => b.cost.bytes - a.cost.bytes || b.requests - a.requests || compareText(a.operator ?? '', b.operator ?? ''),
+    (a, b) =>
+      b.cost.bytes - a.cost.bytes ||
+      b.requests - a.requests ||
+      (b.referrals ?? 0) - (a.referrals ?? 0) ||
+      compareText(a.operator ?? '', b.operator ?? ''),
   );
 }
 

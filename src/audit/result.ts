@@ -174,6 +174,8 @@ export interface CrawlerRow {
   /** Null for an impostor. */
   operator: string | null;
   kind: Kind;
+  /** It gathers pages for an AI product: for training, for search, or when a user asks. */
+  ai: boolean;
   /** What its operator declares, and where. */
   declared: { summary: string | null; page: string | null };
   firstSeen: string;
@@ -230,6 +232,11 @@ export interface OperatorCost {
   crawlers: number;
   requests: number;
   disallowed: number;
+  /**
+   * The pages that browsers opened from its services. Null if that is unknown: no service of it is known, the logs have
+   * no referrers, or history was stored without this count. An operator that only sent visits has 0 requests.
+   */
+  referrals: number | null;
   cost: Cost;
   /** Where all its crawlers went. Null unless the result has `detail`. */
   budget: CrawlBudget | null;

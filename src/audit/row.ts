@@ -103,7 +103,7 @@ export class RowAudit {
 
   finish(examples: readonly Example[], identityBasis: Iterable<string>): CrawlerRow {
     const pace = this.pace.finish();
-    const { name, operator, kind, policy, page } = this.rules.crawler;
+    const { name, operator, kind, ai, policy, page } = this.rules.crawler;
     const { requests, firstSeen, lastSeen } = this.traffic;
     const offences = [this.disallow.offences, pace, this.hours.offences];
     const [disallowed, tooFast, offHours] = offences;
@@ -131,6 +131,7 @@ export class RowAudit {
       identityBasis: distinct(identityBasis),
       operator,
       kind,
+      ai,
       declared: { summary: policy.summary, page },
       firstSeen: isoTime(firstSeen),
       lastSeen: isoTime(lastSeen),

@@ -1,6 +1,6 @@
 // What an HTTP status tells of a request.
 
-const NOT_MODIFIED = 304;
+export const NOT_MODIFIED = 304;
 /** With nginx's 444, which closes the connection. */
 const REFUSALS = new Set([401, 403, 406, 429, 444, 451]);
 

@@ -29,6 +29,13 @@ export interface ThreadBrowsers {
   /** The first stands for no rule. */
   rules: RuleLine[];
   totals: BurdenTotals;
+  referrals: ThreadReferrals;
+}
+
+/** The visits that operators seem to have sent, forged or not. */
+export interface ThreadReferrals {
+  hasReferrers: boolean;
+  bySender: ReadonlyMap<number, BurdenTotals>;
 }
 
 export interface BrowserRows {

@@ -9,6 +9,7 @@ import { burdenOf, hoursOf } from './burden.js';
 import { describeFindings } from './findings.js';
 import { findImpossibleAgents, findStaleAgents, findSwarms } from './fleets.js';
 import { findHeavyClients } from './heavy-clients.js';
+import { findReferrals } from './referrals.js';
 import { addressOfClient, forEachRow, Half, Word } from './rows.js';
 import { Suspects } from './suspects.js';
 
@@ -55,6 +56,10 @@ export function findDisguises(parts: readonly ThreadBrowsers[]): BrowserTraffic 
     findings: described.map(({ finding }) => finding),
     browsers: burdenOf(others),
     hours: { browsers: hoursOf(others), findings: described.map(({ totals, weight }) => hoursOf([[totals, weight]])) },
+    referrals: findReferrals(
+      parts.map(({ referrals }) => referrals),
+      suspects,
+    ),
     canTell,
     blindSpots: canTell
       ? [

@@ -5,6 +5,7 @@ import type { FileTally } from '../tally/input.js';
 import type { Period } from '../tally/tally.js';
 import { compareFindings } from './findings.js';
 import { limitFindings, trafficDuring } from './period.js';
+import { mergeReferrals } from './referrals.js';
 
 const NOT_ON_RECORD = 'These requests were stored before disguised crawlers were looked for.';
 const PARTLY_ON_RECORD = "Some requests were stored before disguised crawlers were looked for, and count as browsers'.";
@@ -23,6 +24,7 @@ export function mergeScans(
     merged.blindSpots = [...merged.blindSpots, PARTLY_ON_RECORD];
     merged.browsers.requests = Math.max(0, requests - sumBy(merged.findings, (finding) => finding.requests));
   }
+  if (known.length < scans.length) merged.referrals = undefined;
   return limitFindings(merged, requests);
 }
 
@@ -37,6 +39,7 @@ export function mergeTraffic(all: readonly BrowserTraffic[]): BrowserTraffic {
   return {
     findings: Array.from(findings.values(), mergeFindings).sort(compareFindings),
     browsers: addBurdens(all.map(({ browsers }) => browsers)),
+    referrals: mergeReferrals(all),
     canTell: told.length > 0,
     blindSpots: telling?.blindSpots ?? [NOT_ON_RECORD],
   };

@@ -26,6 +26,7 @@ export function trafficDuring(traffic: ScannedTraffic, period: Period): ScannedT
     return [{ finding: narrowed, hours }];
   });
   const browsers = hoursDuring(traffic.hours.browsers, period);
+  const { referrals } = traffic;
   const isWhole = total(browsers) === total(traffic.hours.browsers);
   return {
     ...traffic,
@@ -33,6 +34,10 @@ export function trafficDuring(traffic: ScannedTraffic, period: Period): ScannedT
     browsers: isWhole
       ? traffic.browsers
       : { ...shrink(traffic.browsers, total(browsers)), peakPerMinute: peak(browsers) },
+    referrals: referrals && {
+      ...referrals,
+      byOperator: referrals.byOperator.map(({ operator, hours }) => ({ operator, hours: hoursDuring(hours, period) })),
+    },
     hours: { browsers, findings: kept.map(({ hours }) => hours) },
   };
 }

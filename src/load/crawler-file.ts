@@ -66,6 +66,7 @@ const checkEntry = objectOf(
     match: listOf(name),
     operator: orNull(text),
     kind: oneOf(KINDS),
+    ai: flag,
     tokens: listOf(name),
     followsWildcard: flag,
     crawls: flag,

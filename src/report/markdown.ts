@@ -2,7 +2,14 @@
 import type { Changes } from '../answers/digest/changes.js';
 import { OFFENCES, type Offence } from '../audit/offences.js';
 import { rankLoad } from '../audit/ranking.js';
-import type { AuditResult, BrokenLine, CrawlerRow, DisguisedFinding, RobotsCitation } from '../audit/result.js';
+import type {
+  AuditResult,
+  BrokenLine,
+  CrawlerRow,
+  DisguisedFinding,
+  OperatorCost,
+  RobotsCitation,
+} from '../audit/result.js';
 import { counted, duration, moment, number } from '../base/words.js';
 import { COMPARISON_TITLES, comparisonLines, describeComparison } from './comparison.js';
 import { headline, stillViolating, withVerdict } from './headline.js';
@@ -24,7 +31,7 @@ import type { Report } from './schema.js';
 import { cleanGroups } from './standing.js';
 import { summarise } from './text/digest.js';
 import { labelsFor, type Labels } from './text/labels.js';
-import { describeFault, describeFetches, readablePath, TITLES, versionName } from './words.js';
+import { describeFault, describeFetches, mainOperators, readablePath, TITLES, versionName, visitCells, VISITS } from './words.js';
 
 /** How many entries each part shows, so that the whole fits in a GitHub issue. */
 const MOST = { rows: 30, ranked: 15, sentences: 10, evidence: 10, rules: 3 };
@@ -52,6 +59,7 @@ export function renderMarkdown(report: Report, title = 'crawlwatch report'): str
     ...section('Violators', table(stillViolating(report))),
     ...section('Load', [loadTable(report, labels), prose(describeSearch(report.load))]),
     ...section('Beside the period before', comparisonTable(report, labels)),
+    ...section('Requests and visits', visitTable(report.operators)),
     ...section('Now refused', refused(report.crawlers, labels)),
     ...section('Disguised', findings(report.disguised, labels)),
     ...section('Excused', table(withVerdict(report, 'excused'))),
@@ -159,6 +167,17 @@ function comparisonTable(result: AuditResult, labels: Labels): Blocks {
   const head = [COMPARISON_TITLES, COMPARISON_TITLES.map((_, column) => (column > 0 ? '--:' : '---'))];
   const lines = comparisonLines(result, comparison, labels).map(([name, ...counts]) => [code(name), ...counts]);
   return [prose(describeComparison(comparison)), ...limited(lines, MOST.rows, (shown) => tableOf([...head, ...shown]))];
+}
+
+function visitTable(operators: readonly OperatorCost[]): Blocks {
+  const known = operators.filter(({ referrals }) => referrals !== null);
+  if (known.length === 0) return [];
+  const rows = mainOperators(known, MOST.ranked).map((row) => [
+    prose(row.operator ?? ''),
+    number(row.requests),
+    ...visitCells(row),
+  ]);
+  return [tableOf([['Operator', 'Requests', 'Visits', 'Per visit'], ['---', '--:', '--:', '--:'], ...rows]), VISITS];
 }
 
 function refused(rows: readonly CrawlerRow[], labels: Labels): Blocks {

@@ -1,7 +1,7 @@
 // The audit as metrics for node_exporter's textfile collector. All are gauges: each run replaces the last one's figures.
 import { OFFENCES, VERDICTS, type Offence } from '../audit/offences.js';
 import { burdenOfRow, rankLoad, type LoadEntry } from '../audit/ranking.js';
-import type { Burden, CrawlerRow, DisguisedFinding } from '../audit/result.js';
+import type { Burden, CrawlerRow, DisguisedFinding, OperatorCost } from '../audit/result.js';
 import { addTo } from '../base/collections.js';
 import { secondsOf } from '../base/time.js';
 import { addBurdens } from '../disguises/merge.js';
@@ -39,6 +39,7 @@ export function renderPrometheus(report: Report): string {
     ...runGauges(report),
     ...loadGauges(report),
     ...crawlerGauges(report.crawlers),
+    ...operatorGauges(report.operators),
     ...findingGauges(report.disguised),
     ...digestGauges(report),
   ]
@@ -140,6 +141,16 @@ function crawlerGauges(rows: readonly CrawlerRow[]): Gauge[] {
     ['crawler_offences', 'Requests against robots.txt, excused or not.', byOffence((row) => row)],
     ['crawler_unexcused_offences', 'Requests against robots.txt with no excuse.', byOffence((row) => row.unexcused)],
     ['crawler_peak_requests_per_minute', PEAK_HELP, each((row) => (labelled.has(row) ? row.cost.peakPerMinute : null))],
+  ];
+}
+
+/** Operators' names come from the catalogue, so there are few. */
+function operatorGauges(operators: readonly OperatorCost[]): Gauge[] {
+  const each = (key: 'requests' | 'referrals'): MetricSample[] =>
+    operators.flatMap((row) => (row.operator === null ? [] : [[row[key], { operator: row.operator }]]));
+  return [
+    ['operator_requests', "Requests of an operator's crawlers.", each('requests')],
+    ['operator_referrals', "Pages that browsers opened from an operator's services.", each('referrals')],
   ];
 }
 

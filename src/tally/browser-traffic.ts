@@ -61,10 +61,20 @@ export interface Lookalike {
   limit: { perMinute: number; own: number; others: number };
 }
 
+/** The pages that browsers opened from operators' services. */
+export interface Referrals {
+  /** False if no browser's request has a referrer. Then only tagged links were counted. */
+  hasReferrers: boolean;
+  /** Those that sent any. */
+  byOperator: { operator: string; hours: HourCount[] }[];
+}
+
 export interface BrowserTraffic {
   findings: DisguisedFinding[];
   /** The requests that are in no finding. */
   browsers: Burden;
+  /** Absent if no browser came, or if some requests were stored before visits were counted. */
+  referrals?: Referrals;
   /** False if the log lacks what the rules need. */
   canTell: boolean;
   /** What could not be looked for, and why, in whole sentences. */
@@ -74,7 +84,7 @@ export interface BrowserTraffic {
 }
 
 /** What one scan found. */
-export type ScannedTraffic = Required<BrowserTraffic>;
+export type ScannedTraffic = BrowserTraffic & Required<Pick<BrowserTraffic, 'hours'>>;
 
 export const isScanned = (traffic: BrowserTraffic | undefined): traffic is ScannedTraffic =>
   traffic?.hours !== undefined;

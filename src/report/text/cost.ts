@@ -2,7 +2,7 @@
 import prettyBytes from 'pretty-bytes';
 import type { AuditResult, CrawlBudget, OperatorCost, TopList } from '../../audit/result.js';
 import { counted, number } from '../../base/words.js';
-import { moreInJson, serverTime, wasted } from '../words.js';
+import { mainOperators, moreInJson, serverTime, visitCells, VISITS, wasted } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
 
@@ -14,25 +14,27 @@ const orDash = (count: number): string => (count === 0 ? '-' : number(count));
 export function addCost(page: TextPage, operators: readonly OperatorCost[]): void {
   if (operators.length === 0) return;
   const isTimed = operators.some(({ cost }) => cost.serverMillis !== null);
+  const hasVisits = operators.some(({ referrals }) => referrals !== null);
+  const shown = mainOperators(operators, MOST.operators);
   page.heading('Cost');
   page.table(
     [
       { title: 'Operator' },
       ...numeric('Requests', 'Bytes', ...(isTimed ? ['Time'] : []), 'Served', 'Refused', 'Wasted'),
+      ...(hasVisits ? numeric('Visits', 'Per visit') : []),
     ],
-    operators
-      .slice(0, MOST.operators)
-      .map(({ operator, requests, cost }) => [
-        operator ?? '(unknown)',
-        number(requests),
-        prettyBytes(cost.bytes),
-        ...(isTimed ? [serverTime(cost) ?? '-'] : []),
-        ...[cost.disallowedServed, cost.disallowedRefused, wasted(cost)].map(orDash),
-      ]),
+    shown.map((row) => [
+      row.operator ?? '(unknown)',
+      number(row.requests),
+      prettyBytes(row.cost.bytes),
+      ...(isTimed ? [serverTime(row.cost) ?? '-'] : []),
+      ...[row.cost.disallowedServed, row.cost.disallowedRefused, wasted(row.cost)].map(orDash),
+      ...(hasVisits ? visitCells(row) : []),
+    ]),
   );
-  addRest(page, operators.length - MOST.operators);
+  addRest(page, operators.length - shown.length);
   const text = 'Served and Refused count disallowed requests. Wasted: redirects, 4xx and 5xx.';
-  page.paragraph({ text, tone: 'faint' });
+  page.paragraph({ text: hasVisits ? `${text} ${VISITS}` : text, tone: 'faint' });
 }
 
 export function addBudgets(page: TextPage, { crawlers }: AuditResult, labels: Labels): void {

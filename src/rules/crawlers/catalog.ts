@@ -30,6 +30,9 @@ const UNLISTED_YANDEX_POLICY: Partial<Policy> = {
 
 const KINDS_THAT_DO_NOT_CRAWL: ReadonlySet<Kind> = new Set(['preview', 'monitor', 'feed', 'tool', 'service']);
 
+/** Nearly all fetchers that users trigger are AI assistants'. The table marks the others. */
+const AI_KINDS: ReadonlySet<Kind> = new Set(['ai-training', 'ai-search', 'user-triggered']);
+
 /** Nobody poses as these to be served better. */
 const KINDS_NOT_BORROWED: ReadonlySet<Kind> = new Set(['monitor', 'tool', 'service']);
 
@@ -79,6 +82,7 @@ export class Catalog {
       name: entry.name,
       operator: entry.operator ?? null,
       kind,
+      ai: entry.ai ?? AI_KINDS.has(kind),
       catalogued: listed !== undefined,
       tokens: entry.tokens ?? [entry.name],
       followsWildcard: entry.followsWildcard ?? true,

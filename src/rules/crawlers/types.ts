@@ -65,6 +65,8 @@ export interface Crawler extends AgentTokens {
   name: string;
   operator: string | null;
   kind: Kind;
+  /** It gathers pages for an AI product: for training, for search, or when a user asks. */
+  ai: boolean;
   /** From our own table or the user's file, as opposed to the long tail or a guess. */
   catalogued: boolean;
   /** False for what `*` is not written for: monitors, feed readers, previews, HTTP libraries, services, no user-agent. */

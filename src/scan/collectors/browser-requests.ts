@@ -18,6 +18,7 @@ import { ScanResolver } from '../resolver.js';
 import { spanText } from '../span-text.js';
 import { clientLow, givesAlibi, isLoadedAsset, networkHashOf, referrerFlags, SignSearch } from './browser-signs.js';
 import type { Batch, Collector, CollectorType } from './collector.js';
+import { ReferralCount } from './referrals.js';
 
 /** Past these limits, further sites share one number, further shapes are all '', and further rules are not named. */
 const MOST = { sites: 4096, shapes: 500_000, rules: 0xffff };
@@ -60,6 +61,7 @@ class BrowserWriter {
   private readonly alibis = new Alibis();
   private readonly sampling = { clients: 1, networks: 1 };
   private readonly burden = new BurdenCount();
+  private readonly referrals = new ReferralCount();
   private readonly signs = new SignSearch();
   /** For one batch: pairs of a client's and its network's hash, and the lines that give no alibi, with their clients. */
   private readonly newAlibis = new Int32Array(Limit.Batch * 2);
@@ -83,6 +85,7 @@ class BrowserWriter {
     const { matcher, browserRequests: lines } = batch;
     const { alibis, sampling, others, otherClients } = this;
     this.signs.note(matcher, lines, Math.min(this.resolver.sites.length, MOST.sites + 1));
+    this.referrals.noteReferrers(batch);
     const count = this.takeAlibis(matcher, lines);
     this.rowsSeen += count;
     sampling.clients = alibis.sampling;
@@ -90,10 +93,11 @@ class BrowserWriter {
     alibis.prefetch(otherClients.subarray(0, count));
     for (let i = 0; i < count; i++) {
       const record = others[i] * Slot.Count;
+      const sender = this.referrals.add(batch, record);
       const network = sampling.networks > 1 ? networkHashOf(matcher.records, record) : 0;
       if (!isNeeded(otherClients[i], network, alibis, sampling)) continue;
       matcher.examineBrowser(others[i]);
-      this.addRow(batch, record);
+      this.addRow(batch, record, sender);
     }
   }
 
@@ -140,10 +144,11 @@ class BrowserWriter {
       shapes: this.shapes.pack(),
       rules,
       totals: this.burden.totals,
+      referrals: this.referrals.totals,
     };
   }
 
-  private addRow(batch: Batch, record: number): void {
+  private addRow(batch: Batch, record: number, sender: number): void {
     const { matcher } = batch;
     const { records, recordFloats } = matcher;
     const { row, shaper } = this;
@@ -178,6 +183,7 @@ class BrowserWriter {
       (isPage ? RowFlag.Page : 0) |
         (shaper.isTracked ? RowFlag.Tracked : 0) |
         (isLoadedAsset(records, record) ? RowFlag.BarePicture : 0) |
+        (sender << RowFlag.SenderShift) |
         referrerFlags(matcher, record),
     );
     row.at += Word.Size;

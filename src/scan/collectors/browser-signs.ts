@@ -62,7 +62,7 @@ export function givesAlibi(matcher: Matcher, record: number): number {
 }
 
 /** Servers write `-` for none. */
-function hasReferrer(records: Int32Array, record: number): boolean {
+export function hasReferrer(records: Int32Array, record: number): boolean {
   return records[record + Slot.Referrer + 1] - records[record + Slot.Referrer] > 1;
 }
 

@@ -65,6 +65,9 @@ export const Traffic: v.GenericSchema<ScannedTraffic> = v.pipe(
   v.object({
     findings: v.array(Finding),
     browsers: v.object(BURDEN),
+    referrals: v.optional(
+      v.object({ hasReferrers: v.boolean(), byOperator: v.array(v.object({ operator: Text, hours: Hours })) }),
+    ),
     canTell: v.boolean(),
     blindSpots: v.array(Text),
     hours: v.object({ browsers: Hours, findings: v.array(Hours) }),

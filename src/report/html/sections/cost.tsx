@@ -4,7 +4,7 @@ import type { Cost, OperatorCost } from '../../../audit/result.js';
 import { maxOf, sumBy } from '../../../base/collections.js';
 import { brief, counted, duration, number, percent } from '../../../base/words.js';
 import type { LoadLine } from '../../load.js';
-import { serverTime, wasted } from '../../words.js';
+import { requestsPerVisit, serverTime, wasted } from '../../words.js';
 import { BudgetLists, Traps } from '../parts/budget.js';
 import { Meter } from '../parts/charts.js';
 import { bytesColumn } from '../parts/columns.js';
@@ -17,9 +17,26 @@ const MOST = { rows: 100, budgets: 8 };
 
 const nameOf = ({ operator }: OperatorCost) => brief(operator ?? 'Unknown operators and impostors');
 
+const hasVisits = ({ referrals }: OperatorCost) => referrals !== null;
+
+const VISIT_COLUMNS = [
+  numeric<OperatorCost>(
+    'Visits sent',
+    ({ referrals }) => referrals ?? -1,
+    ({ referrals }) => (referrals === null ? <span class="faint">unknown</span> : number(referrals)),
+  ),
+  minor(
+    numeric<OperatorCost>(
+      'Requests per visit',
+      ({ requests, referrals }) => (referrals ? requests / referrals : 0),
+      (row) => requestsPerVisit(row) ?? count(0),
+    ),
+  ),
+];
+
 export function costSection(view: View): Section | null {
-  const { crawlers, operators } = view.result;
-  if (crawlers.length === 0) return null;
+  const { operators } = view.result;
+  if (operators.length === 0) return null;
   const operatorColumn: HtmlColumn<OperatorCost> = {
     title: 'Operator',
     value: nameOf,
@@ -33,7 +50,9 @@ export function costSection(view: View): Section | null {
     id: 'cost',
     tab: 'Cost',
     title: 'What it cost',
-    lead: 'A wasted request got a redirect or an error. A disallowed request was served if the site sent the page all the same.',
+    lead:
+      'A wasted request got a redirect or an error. A disallowed request was served if the site sent the page all the same.' +
+      (operators.some(hasVisits) ? " A visit is a page that a browser opened from the operator's services." : ''),
     content: (
       <>
         <Totals operators={operators} />
@@ -123,6 +142,7 @@ function costColumns(rows: readonly OperatorCost[]): (HtmlColumn<OperatorCost> |
     },
     bytesColumn(({ cost }) => cost.bytes),
     numeric('Requests', ({ requests }) => requests),
+    ...(rows.some(hasVisits) ? VISIT_COLUMNS : []),
     rows.some(({ cost }) => cost.serverMillis !== null) &&
       minor(
         numeric(

@@ -27,7 +27,8 @@ const KIND_GROUPS: KindGroup[] = [
   OTHERS,
 ];
 
-export function kindGroupOf({ kind, identity }: CrawlerRow): KindGroup {
+export function kindGroupOf({ kind: own, ai, identity }: CrawlerRow): KindGroup {
+  const kind = ai ? 'ai-search' : own;
   return identity === 'impostor' ? IMPOSTORS : (KIND_GROUPS.find(({ kinds }) => kinds.includes(kind)) ?? OTHERS);
 }
 

@@ -1,0 +1,55 @@
+// The visits that operators sent, without the requests of disguised crawlers that forge a referrer.
+import { getOrAdd, groupBy } from '../base/collections.js';
+import { senders } from '../rules/crawlers/referrers.js';
+import type { BrowserTraffic, Referrals } from '../tally/browser-traffic.js';
+import type { ThreadReferrals } from './browser-rows.js';
+import { BurdenCount, hoursOf } from './burden.js';
+import { forEachRow, Half, RowFlag, Word } from './rows.js';
+import type { Suspects } from './suspects.js';
+
+export function findReferrals(parts: readonly ThreadReferrals[], suspects: Suspects): Referrals {
+  const { rows, clients } = suspects;
+  const forged = new Map<number, BurdenCount>();
+  /** By sender, and then by the number of visits that a row stands for. */
+  const sampled = new Map<number, Map<number, BurdenCount>>();
+  forEachRow(suspects.all.length > 0 ? rows.blocks : [], (row) => {
+    const sender = row.half(Half.Flags) >>> RowFlag.SenderShift;
+    if (sender === 0) return;
+    const [counts, key] = clients.isInFinding(row)
+      ? [forged, sender]
+      : [getOrAdd(sampled, sender, () => new Map<number, BurdenCount>()), clients.weightOf(row) * rows.networkSampling];
+    getOrAdd(counts, key, () => new BurdenCount()).add(row.word(Word.Time), 0, 0, 0);
+  });
+  const byOperator = senders().map(({ operator }, index) => {
+    const claimed = parts.flatMap(({ bySender }) => bySender.get(index + 1) ?? []);
+    const own = forged.get(index + 1);
+    // Taking an estimate of a flood from the total would leave mostly its error, so the real visits are estimated.
+    const hours =
+      own && rows.networkSampling > 1
+        ? hoursOf(Array.from(sampled.get(index + 1) ?? [], ([weight, { totals }]) => [totals, weight]))
+        : hoursOf([...claimed.map((totals) => [totals, 1] as const), ...(own ? [[own.totals, -1] as const] : [])]);
+    return { operator, hours };
+  });
+  return {
+    hasReferrers: parts.some(({ hasReferrers }) => hasReferrers),
+    byOperator: byOperator.filter(({ hours }) => hours.length > 0),
+  };
+}
+
+/** Undefined if any scan did not count them: a part of the visits beside all of the requests would mislead. */
+export function mergeReferrals(scans: readonly BrowserTraffic[]): Referrals | undefined {
+  const busy = scans.filter(({ browsers, findings }) => browsers.requests > 0 || findings.length > 0);
+  const counted = busy.flatMap(({ referrals }) => referrals ?? []);
+  if (counted.length < busy.length) return undefined;
+  const byOperator = groupBy(
+    counted.flatMap(({ byOperator }) => byOperator),
+    ({ operator }) => operator,
+  );
+  return {
+    hasReferrers: counted.some(({ hasReferrers }) => hasReferrers),
+    byOperator: Array.from(byOperator, ([operator, own]) => ({
+      operator,
+      hours: own.flatMap(({ hours }) => hours).sort(([a], [b]) => a - b),
+    })),
+  };
+}
