@@ -1,21 +1,25 @@
-// Finds the URLs in a sitemap: XML, an index of further sitemaps, or a list with one URL on each line.
+// Finds the URLs in a sitemap: XML, an index of further sitemaps, a feed, a CSV export, or a list with one URL on each line.
 import sax from 'sax';
 import { isPageUrl } from '../audit/sitemap/listing.js';
 import { UserError } from '../base/errors.js';
+import { readTable } from './sitemap-table.js';
 
 export interface ParsedSitemap {
   /** Its URLs are those of further sitemaps. */
   isIndex: boolean;
+  /** An entry that is no page is ''. */
   urls: string[];
 }
 
-/** By the root element. */
-const ENTRY_NAMES = new Map([
-  ['urlset', 'url'],
-  ['sitemapindex', 'sitemap'],
+/** By the root element: the elements that lead from it to an entry's URL. Images and videos have theirs deeper. */
+const URL_PATHS = new Map([
+  ['urlset', ['url', 'loc']],
+  ['sitemapindex', ['sitemap', 'loc']],
+  ['rss', ['channel', 'item', 'link']],
+  ['rdf', ['item', 'link']],
+  ['feed', ['entry', 'link']],
 ]);
-/** The root, an entry, and its `loc`. Images and videos have theirs deeper. */
-const LOC_DEPTH = 3;
+const NO_COMMENT = /^[ \t]*[^#\s].*/m;
 const DEEPEST = 64;
 const MOST_URLS = 5_000_000;
 
@@ -26,11 +30,15 @@ export function checkCount(urls: number): void {
 /** Throws a UserError whose message follows a colon. */
 export function parseSitemap(text: string): ParsedSitemap {
   if (/^\s*</.test(text)) return parseXml(text);
+  const first = NO_COMMENT.exec(text)?.[0].trim();
+  if (first === undefined) throw new UserError('it is empty.');
   const urls: string[] = [];
-  for (const [line] of text.matchAll(/\S[^\r\n]*/g)) if (!line.startsWith('#')) checkCount(urls.push(line.trimEnd()));
-  if (urls.length === 0) throw new UserError('it is empty.');
+  const add = (url: string): void => checkCount(urls.push(url));
+  // A URL may hold commas and semicolons, so only a heading, a quote or a tab shows a table.
+  if ((!isPageUrl(first) || first.includes('\t')) && readTable(text, add)) return { isIndex: false, urls };
+  for (const [line] of text.matchAll(/\S[^\r\n]*/g)) if (!line.startsWith('#')) add(line.trimEnd());
   if (urls.filter(isPageUrl).length * 2 < urls.length)
-    throw new UserError('it is neither XML nor a list with one URL on each line.');
+    throw new UserError('it is neither XML nor a list with one URL on each line, nor CSV with a column of URLs.');
   return { isIndex: false, urls };
 }
 
@@ -40,19 +48,26 @@ function parseXml(text: string): ParsedSitemap {
   const open: string[] = [];
   const urls: string[] = [];
   let root = '';
+  let path: string[] = [];
   let url = '';
-  const isInLoc = (): boolean => open.length === LOC_DEPTH && open[2] === 'loc' && open[1] === ENTRY_NAMES.get(root);
-  parser.onopentag = ({ name }) => {
+  const isInUrl = (): boolean =>
+    open.length === path.length + 1 && path.every((name, depth) => name === open[depth + 1]);
+  parser.onopentag = ({ name, attributes }) => {
     open.push(name.slice(name.indexOf(':') + 1));
     root ||= open[0];
-    if (!ENTRY_NAMES.has(root)) throw new UserError(describeRoot(root));
+    if (!URL_PATHS.has(root)) throw new UserError(describeRoot(root));
+    path = URL_PATHS.get(root)!;
     if (open.length > DEEPEST) throw new UserError(`its XML is nested more than ${DEEPEST} deep. Save it again.`);
+    // Atom's other links lead to comments, enclosures and editors.
+    const { href = '', rel = 'alternate' } = attributes as Partial<Record<string, string>>;
+    if (root === 'feed' && rel === 'alternate' && isInUrl()) url = href;
   };
   parser.ontext = parser.oncdata = (part) => {
-    if (isInLoc()) url += part;
+    if (isInUrl()) url += part;
   };
   parser.onclosetag = () => {
-    if (isInLoc()) checkCount(urls.push(url.trim()));
+    if (isInUrl() && open.at(-1) === 'loc') checkCount(urls.push(url.trim()));
+    else if (isInUrl() && url.trim() !== '') checkCount(urls.push(withoutTracking(url.trim())));
     url = '';
     open.pop();
   };
@@ -64,8 +79,13 @@ function parseXml(text: string): ParsedSitemap {
   return { isIndex: root === 'sitemapindex', urls };
 }
 
+/** Feeds tag their links, so that a site can tell its readers. The page itself has no such parameters. */
+function withoutTracking(url: string): string {
+  return url.replace(/(?<=[?&])utm_[^&#]*&?/g, '').replace(/[?&](?=#|$)/, '');
+}
+
 function describeRoot(name: string): string {
   return name === 'html'
     ? 'it is a web page, not a sitemap. Save the XML itself, as curl does.'
-    : 'it is no sitemap, which begins with <urlset> or <sitemapindex>.';
+    : 'it is no sitemap or feed, which begins with <urlset>, <sitemapindex>, <rss> or <feed>.';
 }

@@ -8,6 +8,7 @@ import { isUrl, shownName } from '../base/names.js';
 import { download } from './download.js';
 import { describeCause, UserError } from '../base/errors.js';
 import { MILLIS } from '../base/time.js';
+import { findArchiveKind } from '../input/archives/member.js';
 import type { Chunks } from '../input/chunks.js';
 import { unpack } from '../input/stored.js';
 import { decodeText } from './robots-file.js';
@@ -74,7 +75,10 @@ async function textOf(stored: Chunks): Promise<string> {
     if (length > MOST_BYTES) throw new UserError(`it is larger than the limit of ${MOST_BYTES >> 20} MiB.`);
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks));
+  const bytes = Buffer.concat(chunks);
+  // Search Console exports a zip, and a workbook is one too.
+  if (findArchiveKind(bytes)) throw new UserError('it is an archive or a workbook. Unpack it, or save it as CSV.');
+  return decodeText(bytes);
 }
 
 function onHost(listed: string, index: string, hosts: readonly string[]): string {

@@ -63,6 +63,7 @@ test('finds pages never crawled, disallowed and not listed', () => {
       ],
     },
     notListed: { count: 1, pages: [{ path: '/old', requests: 2 }], estimate: false },
+    variants: { count: 0, pages: [], estimate: false },
   });
   expect(t.run(args).stdout).toContain('Crawled, but not listed: 1\n  /old (2 requests)\n');
   expect(t.run([...args, '--output', 'map']).stderr).toContain('would overwrite an input');
@@ -91,9 +92,73 @@ test.each([
   ['images', urlset(PAGE).replace('</url>', '<image:image><image:loc>/i</image:loc></image:image></url>')],
   ['a list', `\uFEFF${SITE}${PAGE}\r\n\r\n`],
   ['UTF-16', Buffer.from(`\uFEFF${urlset(PAGE)}`, 'utf16le')],
+  [
+    'RSS',
+    `<rss><channel><link>${SITE}/</link><item><atom:link href="/x"/><link>${SITE}${PAGE}&amp;utm_source=rss&amp;utm_medium=rss</link></item></channel></rss>`,
+  ],
+  [
+    'RSS 1.0',
+    `<rdf:RDF><channel><link>${SITE}/home</link></channel><item><link>${SITE}${PAGE}</link></item></rdf:RDF>`,
+  ],
+  [
+    'Atom',
+    `<feed><link href="/feed"/><entry><link rel="replies" href="/c"/><link href="${SITE}${PAGE}"/><source><link href="/s"/></source></entry></feed>`,
+  ],
+  ["Search Console's CSV", `Top pages,Clicks,Impressions\n${SITE}${PAGE},301,404\n`],
+  ['a table under a title that names the site', `Site,${SITE}/home\n\nCanonical,Page URL\n${SITE}/c,${SITE}${PAGE}\n`],
+  ['a table without headings', `${SITE}${PAGE}\t12\n`],
   ['gzip', gzipSync(urlset(PAGE))],
 ])('reads %s', async (_, map) => {
   expect((await compare({ map })).neverCrawled.pages).toEqual([PAGE]);
+});
+
+const CRAWL = [
+  ['/a,b;c', 'text/html; charset=UTF-8', '200'],
+  ['/logo', 'image/png', '200'],
+  ['/old', 'text/html', '301'],
+  ['/gone', 'text/html', '404'],
+  ['/busy', 'text/html', '503'],
+  ['/private/a', '', '0'],
+  ['/private/a.css', '', '0'],
+  ['/guide.pdf', 'application/pdf', '200'],
+].map(([path, ...rest]) => [SITE + path, ...rest, 'Tea, "green"\nand black']);
+const csv = (delimiter, ...top) =>
+  [...top, ...CRAWL, ['https://other.example/x', 'text/html', '200', '']]
+    .map((row) => `${row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(delimiter)}\r\n`)
+    .join('');
+test.each([
+  ['a title row', `\uFEFF${csv(',', ['Internal - All'], ['Address', 'Content', 'Status Code', 'Title 1'])}`],
+  [
+    'tabs in UTF-16',
+    Buffer.from(`\uFEFF${csv('\t', ['URL', 'Content type', 'HTTP status code', 'Title'])}`, 'utf16le'),
+  ],
+  ['semicolons and translated headings', csv(';', ['Dirección', 'Tipo de contenido', 'Código de respuesta', 'Título'])],
+])("takes the pages from a site crawler's export with %s", async (_, map) => {
+  expect(await compare({ map })).toMatchObject({
+    ignored: 5,
+    neverCrawled: { pages: ['/a,b;c', '/busy', '/private/a', '/guide.pdf'] },
+  });
+});
+
+test.each(['', 'URL\n'])('keeps the commas of URLs in a list under %j', async (heading) => {
+  const map = `${heading}${SITE}/tea,1.html\n${SITE}/pot,2.html\n`;
+  expect((await compare({ map })).neverCrawled.pages).toEqual(['/tea,1.html', '/pot,2.html']);
+});
+
+test('gives whole lists, and keeps variants of listed pages apart', () => {
+  const many = (prefix) => Array.from({ length: 150 }, (_, page) => `${prefix}${page}`);
+  const crawled = [...many('/old/'), ...many('/shoes?sort='), '/item?id=1&ref=a', '/item?id=12', '/old/1?sort=1'];
+  const t = scratch({
+    robots: 'User-agent: *\nDisallow: /private/\n',
+    map: urlset('/shoes', '/item?id=1', ...many('/private/')),
+    log: crawled.map((path) => logLine('Googlebot', path)).join(''),
+  });
+  const args = ['analyze', 'log', '--robots', 'robots', '--sitemap', 'map'];
+  const { neverCrawled, neverCrawledBy, disallowed, notListed, variants } = t.json(args).sitemap;
+  const lists = [neverCrawled, neverCrawledBy[0], disallowed, notListed, variants];
+  expect(lists.map(({ pages }) => pages.length)).toEqual([152, 152, 150, 152, 151]);
+  expect(variants.pages).toContainEqual({ path: '/item?id=1&ref=a', requests: 1 });
+  expect(t.run(args).stdout).toContain('crawlwatch urls LOG... --sitemap FILE --pages variants\n');
 });
 
 test('expands no entity of the file', async () => {
@@ -106,6 +171,8 @@ test.each([
   ['<!doctype html><html></html>', 'a web page'],
   [urlset('/a', '/b').slice(0, -20), 'cut off'],
   [urlset('/a', '/b').slice(0, -9), 'cut off'],
+  [`URL,Title\n/a,A\n/b,"B`, 'cut off'],
+  ['Top queries,Clicks\ntea,3\n', 'column of URLs'],
   ['User-agent: *', 'neither XML nor a list'],
   [index(`${SITE}/%2E%2E%2Fmissing.xml`), 'not beside it'],
 ])('refuses %j', async (map, cause) => {

@@ -1,12 +1,12 @@
 // Compares the pages that sitemaps list with those that crawlers asked for.
-import { addTo, mostFirst } from '../../base/collections.js';
+import { addTo, groupBy, mostFirst } from '../../base/collections.js';
 import { maskUrl } from '../../base/masks.js';
 import { countsAsOk } from '../../base/statuses.js';
 import type { Identities } from '../../identity/types.js';
 import { RequestFlag } from '../../matcher/protocol.js';
 import type { Catalog } from '../../rules/crawlers/catalog.js';
 import { NO_VERSION, twinOf, type Rulebook } from '../../rules/sites/rulebook.js';
-import { GroupBy } from '../../tally/group-by.js';
+import { GroupBy, type Group } from '../../tally/group-by.js';
 import { crawlerOf, mayBePerson } from '../../tally/privacy.js';
 import { filterRuns, type Run } from '../../tally/runs.js';
 import type { Tally } from '../../tally/tally.js';
@@ -16,8 +16,10 @@ import { disallowingRules } from './disallowed.js';
 import type { SitemapPages } from './listing.js';
 import type { PageList, SitemapCoverage } from './result.js';
 import { chooseSite, type Site } from './site.js';
+import { isVariant } from './variants.js';
 
-const MOST_SHOWN = 100;
+/** Minor crawlers, such as those for images, miss nearly every page, and each whole list would repeat the sitemap. */
+const MOST_FOR_MINOR = 100;
 /** Their rules matter even if they never came: the rules may be why. */
 const MAIN_SEARCHERS = ['Googlebot', 'bingbot'];
 
@@ -52,13 +54,15 @@ export function compareWithSitemaps(
       if (isCrawler) urls.add(servedPages(batch));
     }
   }
-  const isUnlisted = (url: number): boolean => urls.requestsOf(url) > 0 && !listed.has(url);
-  let unlisted = 0;
-  for (let url = 0; url < urls.keys.length; url++) unlisted += Number(isUnlisted(url));
+  const listedPaths = new Set(Array.from(listed, (page) => paths[page]));
+  const unlisted = groupBy(
+    urls.busiest(Infinity, (url) => !listed.has(url)),
+    ({ key }) => isVariant(key, listedPaths),
+  );
 
-  const listedWhere = (test: (page: number) => boolean): PageList => {
+  const listedWhere = (test: (page: number) => boolean, most = Infinity): PageList => {
     const list: PageList = { count: 0, pages: [] };
-    for (const page of listed) if (test(page) && list.count++ < MOST_SHOWN) list.pages.push(paths[page]);
+    for (const page of listed) if (test(page) && list.count++ < most) list.pages.push(paths[page]);
     return list;
   };
   const robots = rulebook.robots(site.timeline.at(-1) ?? NO_VERSION);
@@ -73,16 +77,19 @@ export function compareWithSitemaps(
     listed: listed.size,
     ignored: listing.entries - entries.length,
     neverCrawled: listedWhere((page) => crawled[page] === 0),
-    neverCrawledBy: [...crawledBy].map(([crawler, own]) => ({ crawler, ...listedWhere((page) => own[page] === 0) })),
+    neverCrawledBy: [...crawledBy].map(([crawler, own]) => ({
+      crawler,
+      ...listedWhere((page) => own[page] === 0, MAIN_SEARCHERS.includes(crawler) ? Infinity : MOST_FOR_MINOR),
+    })),
     disallowed: { ...disallowed, pages: disallowed.pages.map((path) => ({ path, rules: rulesAgainst(path) })) },
-    notListed: {
-      count: unlisted,
-      pages: urls
-        .busiest(MOST_SHOWN, isUnlisted)
-        .map(({ key, requests }) => ({ path: maskUrl(key, { hidesAllValues: false }), requests })),
-      estimate: false,
-    },
+    notListed: crawledList(unlisted.get(false)),
+    variants: crawledList(unlisted.get(true)),
   };
+}
+
+function crawledList(urls: readonly Group[] = []): SitemapCoverage['notListed'] {
+  const pages = urls.map(({ key, requests }) => ({ path: maskUrl(key, { hidesAllValues: false }), requests }));
+  return { count: pages.length, pages, estimate: false };
 }
 
 /** Busiest first. */

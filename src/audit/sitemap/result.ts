@@ -8,21 +8,22 @@ export interface SitemapCoverage {
   site: string | null;
   /** The number of different pages listed for it. */
   listed: number;
-  /** Entries that were left out: those of other hosts, and what is no URL. */
+  /** Entries that were left out: those of other hosts, an export's assets, redirects and missing pages, and what is no URL. */
   ignored: number;
   /** Listed pages that no crawler asked for. */
   neverCrawled: PageList;
-  /** The same for each search engine's crawler that came, busiest first. Impostors do not count. */
+  /** The same for each search engine's crawler that came, busiest first. Impostors do not count. The lists of others than Googlebot and bingbot stop at 100. */
   neverCrawledBy: (PageList & { crawler: string })[];
   /** Listed pages that the latest robots.txt disallows to `*`, Googlebot, bingbot or a search crawler that came. */
   disallowed: PageList<DisallowedPage>;
-  /** Pages that a crawler got with a 200 and that are not listed, most requested first. Assets are left out. It is never an estimate. */
+  /** Pages that a crawler got with a 200 and that are not listed, most requested first. Assets and `variants` are left out. It is never an estimate. */
   notListed: PageList<{ path: string; requests: number }> & { estimate: boolean };
+  /** The same for listed pages with more parameters, such as `/shoes?sort=price` where `/shoes` is listed. */
+  variants: SitemapCoverage['notListed'];
 }
 
 export interface PageList<Page = string> {
   count: number;
-  /** At most 100 of them. */
   pages: Page[];
 }
 

@@ -28,7 +28,7 @@ export const analyzeCommand: Command = {
     ...REQUESTS_OPTION,
     ...BUDGET_OPTION,
     ...COMPARE_OPTION,
-    sitemap: 'Compare the crawl with this sitemap or index, a file or URL. Repeat it for more',
+    sitemap: 'Compare the crawl with this sitemap, feed or CSV export, a file or URL. Repeat it for more',
     ...FAIL_ON_VIOLATOR,
     ...AUDIT_OPTIONS,
     ...LOG_OPTIONS,

@@ -8,7 +8,7 @@ const MOST_SHOWN = 5;
 
 export function addSitemap(page: TextPage, sitemap: SitemapCoverage | null): void {
   if (!sitemap) return;
-  const { sources, site, listed, ignored, neverCrawled, neverCrawledBy, disallowed, notListed } = sitemap;
+  const { sources, site, listed, ignored, neverCrawled, neverCrawledBy, disallowed, notListed, variants } = sitemap;
   const addList = <Item>(title: string, { count, pages }: PageList<Item>, add: (item: Item) => void) => {
     page.line([{ text: title, tone: 'strong' }, `: ${number(count)}`]);
     for (const item of pages.slice(0, MOST_SHOWN)) add(item);
@@ -16,7 +16,7 @@ export function addSitemap(page: TextPage, sitemap: SitemapCoverage | null): voi
   page.heading('Sitemap');
   page.paragraph(
     `${counted(listed, 'page')}${site === null ? '' : ` of ${site}`} listed in ${counted(sources.length, 'file')}.` +
-      (ignored > 0 ? ` Left out, as of another host or no URL: ${number(ignored)}.` : ''),
+      (ignored > 0 ? ` Left out, as of another host or no page: ${number(ignored)}.` : ''),
   );
   // Three lists of nothing would read as a clean result.
   if (listed === 0) return page.paragraph('Nothing was compared. Check --site and the hosts in the sitemaps.');
@@ -28,9 +28,16 @@ export function addSitemap(page: TextPage, sitemap: SitemapCoverage | null): voi
     page.line([path], 2);
     for (const rule of rules) page.paragraph(`${cite(rule)} for ${allOf(rule.crawlers)}`, 4);
   });
-  addList('Crawled, but not listed', notListed, ({ path, requests }) =>
-    page.line([`${path} (${counted(requests, 'request')})`], 2),
+  const addCrawled = ({ path, requests }: (typeof notListed.pages)[number]) =>
+    page.line([`${path} (${counted(requests, 'request')})`], 2);
+  addList('Crawled, but not listed', notListed, addCrawled);
+  if (variants.count > 0) addList('Listed pages crawled with more parameters', variants, addCrawled);
+  if (disallowed.count > MOST_SHOWN)
+    page.paragraph({ text: 'Every disallowed page is in --format json.', tone: 'faint' });
+  const cut = Object.entries({ 'never-crawled': neverCrawled, unlisted: notListed, variants }).filter(
+    ([, { count }]) => count > MOST_SHOWN,
   );
-  if ([neverCrawled, disallowed, notListed].some(({ count }) => count > MOST_SHOWN))
-    page.paragraph({ text: 'Longer lists are in --format json.', tone: 'faint' });
+  if (cut.length > 0) page.paragraph({ text: 'For the whole lists:', tone: 'faint' });
+  for (const [name] of cut)
+    page.line([{ text: `crawlwatch urls LOG... --sitemap FILE --pages ${name}`, tone: 'faint' }], 2);
 }
