@@ -53,6 +53,8 @@ export function buildCase(context: RowContext, site: string | null, settings: Ca
     identity: row.identity === 'verified' ? 'verified' : 'unchecked',
     verdict: row.verdict,
     requests: row.requests,
+    bytes: row.cost.bytes,
+    peakPerMinute: row.cost.peakPerMinute,
     firstSeen: row.firstSeen,
     lastSeen: row.lastSeen,
     userAgents: [...new Set(settings.redacts ? row.userAgents.map(redactText) : row.userAgents)],

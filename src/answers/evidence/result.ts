@@ -42,6 +42,9 @@ export interface EvidenceCase extends Pick<
   'site' | 'verdict' | 'requests' | 'firstSeen' | 'lastSeen' | 'userAgents' | 'explanations'
 > {
   identity: 'verified' | 'unchecked';
+  /** The size of the responses to all its requests, as logged, and the most requests in one minute of the clock. */
+  bytes: number;
+  peakPerMinute: number;
   charged: CrawlerRow['unexcused'];
   excused: CrawlerRow['unexcused'];
   /** The versions of robots.txt that were in force for its requests, oldest first. */

@@ -1,7 +1,8 @@
 // The part of a letter that is about one site.
+import prettyBytes from 'pretty-bytes';
 import type { BrokenRule, EvidenceCase, EvidenceFile } from '../../answers/evidence/result.js';
 import type { LoggedAt, RobotsCitation, RobotsFetch } from '../../audit/result.js';
-import { sumBy } from '../../base/collections.js';
+import { maxOf, sumBy } from '../../base/collections.js';
 import { secondsOf } from '../../base/time.js';
 import { allOf, counted, moment, number } from '../../base/words.js';
 import { columns, heading, lines, paragraph, span, subheading, type Block } from './blocks.js';
@@ -10,7 +11,7 @@ export type NameVersion = (version: number) => string;
 
 const place = ({ file, line }: LoggedAt): string => `${file}:${line}`;
 const status = (code: number): string => (code === 0 ? '-' : String(code));
-const seconds = (value: number): string => `${Number(value.toFixed(3))} s`;
+export const seconds = (value: number): string => `${Number(value.toFixed(3))} s`;
 
 export function describeCounts({ disallowed, tooFast, offHours }: EvidenceCase['charged']): string[] {
   return [
@@ -18,6 +19,16 @@ export function describeCounts({ disallowed, tooFast, offHours }: EvidenceCase['
     tooFast > 0 && `${number(tooFast)} came sooner than the delay in robots.txt allows`,
     offHours > 0 && `${number(offHours)} came outside the Visit-time in robots.txt`,
   ].filter((part) => part !== false);
+}
+
+/** Each case has its own busiest minute, so of several only the least that holds for all can be stated. */
+export function describeLoad(cases: readonly EvidenceCase[]): string {
+  const bytes = sumBy(cases, (each) => each.bytes);
+  const peak = `${cases.length > 1 ? 'at least ' : ''}${counted(
+    maxOf(cases, (each) => each.peakPerMinute),
+    'request',
+  )}`;
+  return `${bytes > 0 ? `We sent ${prettyBytes(bytes)} in all, and the` : 'The'} busiest minute had ${peak}.`;
 }
 
 export function describeCase(each: EvidenceCase, file: EvidenceFile, nameVersion: NameVersion): Block[] {
@@ -29,6 +40,7 @@ export function describeCase(each: EvidenceCase, file: EvidenceFile, nameVersion
     ),
     ...paragraph(
       `${counted(each.requests, 'request')}, from ${span(each.firstSeen, each.lastSeen)}.`,
+      file.cases.length > 1 && describeLoad([each]),
       file.robots.length > 1 &&
         each.versions.length > 0 &&
         `Compared with ${allOf(each.versions.map(nameVersion))}, below.`,

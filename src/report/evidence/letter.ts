@@ -3,7 +3,8 @@ import type { CitedRobots, EvidenceCase, EvidenceFile } from '../../answers/evid
 import { sumBy } from '../../base/collections.js';
 import { allOf, counted, moment } from '../../base/words.js';
 import { columns, heading, lines, paragraph, span, type Block } from './blocks.js';
-import { describeCase, describeCounts, type NameVersion } from './case.js';
+import { describeCase, describeCounts, describeLoad, type NameVersion } from './case.js';
+import { askForChanges } from './asks.js';
 
 export function composeLetter(file: EvidenceFile): Block[] {
   const nameVersion: NameVersion = (version) =>
@@ -43,19 +44,17 @@ function opening(file: EvidenceFile): Block[] {
         `We have left out ${counted(impostorRequests, 'request')} that used the name from addresses shown not to be yours, and do not attribute any such request to you.`,
       !file.complete && 'Some of our logs could not be read, so this record is incomplete.',
     ),
-    ...paragraph(
-      file.verdict === 'violator' &&
-        'Please look into this, and let us know what you find. The details follow. If we have misread anything, we would be glad to hear it. Thank you.',
-    ),
+    ...(file.verdict === 'violator' ? askForChanges(file) : []),
   ];
 }
 
 function finding({ evidenceFor: name, verdict, cases }: EvidenceFile): string[] {
   if (verdict === null) return [`Our logs hold no request that we attribute to ${name}. We have no complaint.`];
   const outcomes = {
-    clean: 'None went against our robots.txt. We have no complaint.',
-    excused: 'Wherever they differ from what our robots.txt asks there is a reason, given below. We have no complaint.',
-    unjudged: 'They were not compared with a robots.txt, so we make no claim about them.',
+    clean: 'No request went against our robots.txt. We have no complaint.',
+    excused:
+      'Wherever the requests differ from what our robots.txt asks there is a reason, given below. We have no complaint.',
+    unjudged: 'The requests were not compared with a robots.txt, so we make no claim about them.',
   };
   const sentences = (identity: EvidenceCase['identity'], source: string): string[] => {
     const own = cases.filter((each) => each.identity === identity);
@@ -67,7 +66,7 @@ function finding({ evidenceFor: name, verdict, cases }: EvidenceFile): string[] 
     });
     const requests = sumBy(own, (each) => each.requests);
     const seen = `Our logs show ${counted(requests, 'request')} ${source}.`;
-    return counts.length > 0 ? [seen, `Of these, ${allOf(counts)}.`] : [seen];
+    return [seen, ...(counts.length > 0 ? [`Of these, ${allOf(counts)}.`] : []), describeLoad(own)];
   };
   return [
     ...sentences('verified', `by ${name} from addresses verified as yours`),
