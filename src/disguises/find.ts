@@ -59,6 +59,7 @@ export function findDisguises(parts: readonly ThreadBrowsers[]): BrowserTraffic 
     referrals: findReferrals(
       parts.map(({ referrals }) => referrals),
       suspects,
+      isProxy,
     ),
     canTell,
     blindSpots: canTell

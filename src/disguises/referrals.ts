@@ -1,23 +1,37 @@
-// The visits that operators sent, without the requests of disguised crawlers that forge a referrer.
+// The visits that operators sent, without the requests of programs that forge a referrer.
 import { getOrAdd, groupBy } from '../base/collections.js';
 import { senders } from '../rules/crawlers/referrers.js';
 import type { BrowserTraffic, Referrals } from '../tally/browser-traffic.js';
 import type { ThreadReferrals } from './browser-rows.js';
 import { BurdenCount, hoursOf } from './burden.js';
-import { forEachRow, Half, RowFlag, Word } from './rows.js';
+import { addressOfClient, forEachRow, Half, RowFlag, Word, type Row } from './rows.js';
 import type { Suspects } from './suspects.js';
 
-export function findReferrals(parts: readonly ThreadReferrals[], suspects: Suspects): Referrals {
+/** A client that claims so many visits, yet loads no asset and follows no link, is a scraper or a proxy that prefetches. */
+const TOO_MANY_VISITS = 30;
+
+const senderOf = (row: Row): number => row.half(Half.Flags) >>> RowFlag.SenderShift;
+
+export function findReferrals(
+  parts: readonly ThreadReferrals[],
+  suspects: Suspects,
+  isProxy: (address: bigint) => boolean,
+): Referrals {
   const { rows, clients } = suspects;
+  const programs = parts.some(({ bySender }) => bySender.size > 0) ? findPrograms(suspects, isProxy) : null;
   const forged = new Map<number, BurdenCount>();
   /** By sender, and then by the number of visits that a row stands for. */
   const sampled = new Map<number, Map<number, BurdenCount>>();
-  forEachRow(suspects.all.length > 0 ? rows.blocks : [], (row) => {
-    const sender = row.half(Half.Flags) >>> RowFlag.SenderShift;
+  forEachRow(programs && programs.size + suspects.all.length > 0 ? rows.blocks : [], (row) => {
+    const sender = senderOf(row);
     if (sender === 0) return;
-    const [counts, key] = clients.isInFinding(row)
-      ? [forged, sender]
-      : [getOrAdd(sampled, sender, () => new Map<number, BurdenCount>()), clients.weightOf(row) * rows.networkSampling];
+    const [counts, key] =
+      clients.isInFinding(row) || programs?.has(clients.ofRow[row.index])
+        ? [forged, sender]
+        : [
+            getOrAdd(sampled, sender, () => new Map<number, BurdenCount>()),
+            clients.weightOf(row) * rows.networkSampling,
+          ];
     getOrAdd(counts, key, () => new BurdenCount()).add(row.word(Word.Time), 0, 0, 0);
   });
   const byOperator = senders().map(({ operator }, index) => {
@@ -34,6 +48,23 @@ export function findReferrals(parts: readonly ThreadReferrals[], suspects: Suspe
     hasReferrers: parts.some(({ hasReferrers }) => hasReferrers),
     byOperator: byOperator.filter(({ hours }) => hours.length > 0),
   };
+}
+
+/** The numbers of the clients that claim too many visits. */
+function findPrograms({ rows, clients }: Suspects, isProxy: (address: bigint) => boolean): Set<number> {
+  const visits = new Uint32Array(clients.count);
+  const programs = new Set<number>();
+  forEachRow(rows.blocks, (row) => {
+    const client = clients.ofRow[row.index];
+    if (senderOf(row) === 0 || ++visits[client] !== TOO_MANY_VISITS) return;
+    const mayBePeople =
+      !rows.sites[row.half(Half.Site)].showsAssets ||
+      clients.hasAlibi(row) ||
+      clients.movesOn(row) ||
+      isProxy(addressOfClient(row.word(Word.ClientHigh), row.word(Word.ClientLow)));
+    if (!mayBePeople) programs.add(client);
+  });
+  return programs;
 }
 
 /** Undefined if any scan did not count them: a part of the visits beside all of the requests would mislead. */
