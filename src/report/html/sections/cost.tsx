@@ -151,7 +151,7 @@ function costColumns(rows: readonly OperatorCost[]): (HtmlColumn<OperatorCost> |
           ({ cost }) => serverTime(cost) ?? count(0),
         ),
       ),
-    numeric('Wasted', ({ cost }) => wasted(cost)),
+    minor(numeric('Wasted', ({ cost }) => wasted(cost))),
     minor(numeric('Disallowed, served', ({ cost }) => cost.disallowedServed)),
     minor(numeric('Disallowed, refused', ({ cost }) => cost.disallowedRefused)),
   ];
