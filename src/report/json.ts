@@ -1,3 +1,5 @@
+import { UserError } from '../base/errors.js';
+
 /** What JSON.stringify leaves raw and a terminal would act on: DEL, C1 controls, line separators, bidi controls. */
 const ACTIVE = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 /** What is not printable ASCII, a quote or a backslash. */
@@ -7,7 +9,14 @@ const ARRAY_OF_NUMBERS = /\[\n([\d\s,.e+-]+)\]/g;
 
 export function renderJson(result: unknown): string {
   const oneLine = (_: string, numbers: string) => `[${numbers.replace(/\s+/g, '')}]`;
-  return `${escapeActive(JSON.stringify(result, null, 2).replace(ARRAY_OF_NUMBERS, oneLine))}\n`;
+  try {
+    return `${escapeActive(JSON.stringify(result, null, 2).replace(ARRAY_OF_NUMBERS, oneLine))}\n`;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new UserError(
+      'The result is over the limit of 512 MiB for JSON. For long lists of pages, use "crawlwatch urls" with CSV.',
+    );
+  }
 }
 
 export function renderJsonLine(value: unknown): string {
