@@ -31,7 +31,8 @@ import type { Report } from './schema.js';
 import { cleanGroups } from './standing.js';
 import { summarise } from './text/digest.js';
 import { labelsFor, type Labels } from './text/labels.js';
-import { describeFault, describeFetches, mainOperators, readablePath, TITLES, versionName, visitCells, VISITS } from './words.js';
+import { VISIT_MEANING, VISIT_TITLES, visitLines } from './visits.js';
+import { describeFault, describeFetches, readablePath, TITLES, versionName } from './words.js';
 
 /** How many entries each part shows, so that the whole fits in a GitHub issue. */
 const MOST = { rows: 30, ranked: 15, sentences: 10, evidence: 10, rules: 3 };
@@ -170,14 +171,12 @@ function comparisonTable(result: AuditResult, labels: Labels): Blocks {
 }
 
 function visitTable(operators: readonly OperatorCost[]): Blocks {
-  const known = operators.filter(({ referrals }) => referrals !== null);
-  if (known.length === 0) return [];
-  const rows = mainOperators(known, MOST.ranked).map((row) => [
-    prose(row.operator ?? ''),
-    number(row.requests),
-    ...visitCells(row),
-  ]);
-  return [tableOf([['Operator', 'Requests', 'Visits', 'Per visit'], ['---', '--:', '--:', '--:'], ...rows]), VISITS];
+  const lines = visitLines(operators, MOST.ranked).map(([name, ...counts]) => [prose(name), ...counts]);
+  const head = [
+    ['Operator', ...VISIT_TITLES],
+    ['---', ...VISIT_TITLES.map(() => '--:')],
+  ];
+  return lines.length > 0 ? [tableOf([...head, ...lines]), VISIT_MEANING] : [];
 }
 
 function refused(rows: readonly CrawlerRow[], labels: Labels): Blocks {

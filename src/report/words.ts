@@ -1,6 +1,6 @@
 // What several reports say in the same words.
 import { OFFENCES, type Offence } from '../audit/offences.js';
-import type { Cost, OperatorCost, RobotsFetches, RobotsSource, SiteFault } from '../audit/result.js';
+import type { Cost, RobotsFetches, RobotsSource, SiteFault } from '../audit/result.js';
 import { fileName } from '../base/names.js';
 import { counted, duration, minute, moment, number } from '../base/words.js';
 import type { Kind } from '../rules/crawlers/types.js';
@@ -40,26 +40,6 @@ export function serverTime({ serverMillis }: Pick<Cost, 'serverMillis'>): string
 export function wasted({ waste }: Cost): number {
   return waste.redirects.requests + waste.clientErrors.requests + waste.serverErrors.requests;
 }
-
-/** How many requests an operator made for each visit that it sent. Null if it made none, or sent none. */
-export function requestsPerVisit({ requests, referrals }: OperatorCost): string | null {
-  if (!referrals || requests === 0) return null;
-  const ratio = requests / referrals;
-  return ratio >= 10 ? number(Math.round(ratio)) : String(Number(ratio.toPrecision(2)));
-}
-
-export function visitCells(row: OperatorCost): string[] {
-  return [row.referrals === null ? '-' : number(row.referrals), requestsPerVisit(row) ?? '-'];
-}
-
-/** The first `most` operators, and among the others those that are among the `most` that sent most visits. */
-export function mainOperators(operators: readonly OperatorCost[], most: number): OperatorCost[] {
-  const senders = operators.toSorted((a, b) => (b.referrals ?? 0) - (a.referrals ?? 0)).slice(0, most);
-  return operators.filter((each, rank) => rank < most || (each.referrals && senders.includes(each)));
-}
-
-export const VISITS =
-  "Visits: pages that browsers opened from the operator's services. Per visit: its requests for each.";
 
 /** Closes a list that was cut short. */
 export function moreInJson(count: number): string {

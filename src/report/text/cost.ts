@@ -2,7 +2,8 @@
 import prettyBytes from 'pretty-bytes';
 import type { AuditResult, CrawlBudget, OperatorCost, TopList } from '../../audit/result.js';
 import { counted, number } from '../../base/words.js';
-import { mainOperators, moreInJson, serverTime, visitCells, VISITS, wasted } from '../words.js';
+import { VISIT_MEANING, VISIT_TITLES, visitLines } from '../visits.js';
+import { moreInJson, serverTime, wasted } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
 
@@ -14,27 +15,31 @@ const orDash = (count: number): string => (count === 0 ? '-' : number(count));
 export function addCost(page: TextPage, operators: readonly OperatorCost[]): void {
   if (operators.length === 0) return;
   const isTimed = operators.some(({ cost }) => cost.serverMillis !== null);
-  const hasVisits = operators.some(({ referrals }) => referrals !== null);
-  const shown = mainOperators(operators, MOST.operators);
   page.heading('Cost');
   page.table(
     [
       { title: 'Operator' },
       ...numeric('Requests', 'Bytes', ...(isTimed ? ['Time'] : []), 'Served', 'Refused', 'Wasted'),
-      ...(hasVisits ? numeric('Visits', 'Per visit') : []),
     ],
-    shown.map((row) => [
-      row.operator ?? '(unknown)',
-      number(row.requests),
-      prettyBytes(row.cost.bytes),
-      ...(isTimed ? [serverTime(row.cost) ?? '-'] : []),
-      ...[row.cost.disallowedServed, row.cost.disallowedRefused, wasted(row.cost)].map(orDash),
-      ...(hasVisits ? visitCells(row) : []),
-    ]),
+    operators
+      .slice(0, MOST.operators)
+      .map(({ operator, requests, cost }) => [
+        operator ?? '(unknown)',
+        number(requests),
+        prettyBytes(cost.bytes),
+        ...(isTimed ? [serverTime(cost) ?? '-'] : []),
+        ...[cost.disallowedServed, cost.disallowedRefused, wasted(cost)].map(orDash),
+      ]),
   );
-  addRest(page, operators.length - shown.length);
+  addRest(page, operators.length - MOST.operators);
   const text = 'Served and Refused count disallowed requests. Wasted: redirects, 4xx and 5xx.';
-  page.paragraph({ text: hasVisits ? `${text} ${VISITS}` : text, tone: 'faint' });
+  page.paragraph({ text, tone: 'faint' });
+  // Two more columns above would leave no room for names on a narrow terminal.
+  const visits = visitLines(operators, MOST.operators);
+  if (visits.length === 0) return;
+  page.gap();
+  page.table([{ title: 'Operator' }, ...numeric(...VISIT_TITLES)], visits);
+  page.paragraph({ text: VISIT_MEANING, tone: 'faint' });
 }
 
 export function addBudgets(page: TextPage, { crawlers }: AuditResult, labels: Labels): void {

@@ -4,7 +4,8 @@ import type { Cost, OperatorCost } from '../../../audit/result.js';
 import { maxOf, sumBy } from '../../../base/collections.js';
 import { brief, counted, duration, number, percent } from '../../../base/words.js';
 import type { LoadLine } from '../../load.js';
-import { requestsPerVisit, serverTime, wasted } from '../../words.js';
+import { requestsPerVisit, VISIT_MEANING } from '../../visits.js';
+import { serverTime, wasted } from '../../words.js';
 import { BudgetLists, Traps } from '../parts/budget.js';
 import { Meter } from '../parts/charts.js';
 import { bytesColumn } from '../parts/columns.js';
@@ -52,7 +53,7 @@ export function costSection(view: View): Section | null {
     title: 'What it cost',
     lead:
       'A wasted request got a redirect or an error. A disallowed request was served if the site sent the page all the same.' +
-      (operators.some(hasVisits) ? " A visit is a page that a browser opened from the operator's services." : ''),
+      (operators.some(hasVisits) ? ` ${VISIT_MEANING}` : ''),
     content: (
       <>
         <Totals operators={operators} />
