@@ -34,9 +34,10 @@ export const enum RowFlag {
   Tracked = 8,
   /** A picture that was loaded without a referrer. People who hide their referrers do that, and so do scrapers. */
   BarePicture = 16,
-  /** The bits from here up hold the number of the operator that seems to have sent the visit, or 0. */
-  SenderShift = 8,
 }
+
+/** The flags' bits from here up hold the number of the operator that seems to have sent the visit, or 0. */
+export const SENDER_SHIFT = 8;
 
 export const ROWS_PER_BLOCK = 1 << 14;
 

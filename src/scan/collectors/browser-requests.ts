@@ -5,7 +5,17 @@ import { Alibis, networkSampling } from '../../disguises/alibis.js';
 import { isNeeded, type ThreadBrowsers } from '../../disguises/browser-rows.js';
 import { BurdenCount } from '../../disguises/burden.js';
 import { findDisguises } from '../../disguises/find.js';
-import { Half, hashClient, hashNetwork, keepRows, Row, RowFlag, ROWS_PER_BLOCK, Word } from '../../disguises/rows.js';
+import {
+  Half,
+  hashClient,
+  hashNetwork,
+  keepRows,
+  Row,
+  RowFlag,
+  ROWS_PER_BLOCK,
+  SENDER_SHIFT,
+  Word,
+} from '../../disguises/rows.js';
 import { isPageShape, Shaper } from '../../disguises/shapes.js';
 import type { Matcher } from '../../matcher/matcher.js';
 import { Limit, RequestFlag, Slot } from '../../matcher/protocol.js';
@@ -183,7 +193,7 @@ class BrowserWriter {
       (isPage ? RowFlag.Page : 0) |
         (shaper.isTracked ? RowFlag.Tracked : 0) |
         (isLoadedAsset(records, record) ? RowFlag.BarePicture : 0) |
-        (sender << RowFlag.SenderShift) |
+        (sender << SENDER_SHIFT) |
         referrerFlags(matcher, record),
     );
     row.at += Word.Size;
