@@ -44,6 +44,7 @@ const withOwnUrl = (line, n) =>
     (_, start, folder) => `${start}${folder.replace('robots.txt', '')}${letters(scattered(n)).slice(0, 3)}-${n}-`,
   );
 const GOOGLEBOT = 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)';
+const asGooglebot = (line, n) => withAgent(`66.249.66.${1 + (n % 254)}${line.slice(line.indexOf(' '))}`, GOOGLEBOT);
 const madeUpAgent = (word) => `Mozilla/5.0 (compatible; X${word}Bot/1.0; +https://${word}.example/bot)`;
 
 // `crawlerLine`, `browserLine` and `anyLine` change the nth such line. `toCrawler` picks browsers' lines for Googlebot.
@@ -95,7 +96,7 @@ const isCrawlers = (line) => /bot|spider|externalagent/i.test(line.slice(line.la
 const batch = [];
 let browserLines = 0;
 for await (let line of createInterface({ input })) {
-  if (!isCrawlers(line) && toCrawler?.(browserLines++)) line = withAgent(line, GOOGLEBOT);
+  if (!isCrawlers(line) && toCrawler?.(browserLines++)) line = asGooglebot(line, browserLines);
   if (isCrawlers(line)) {
     if (rules?.disallows(line.split(' ', 7)[6])) totals.disallowed++;
     if (crawlerLine) line = crawlerLine(line, totals.crawlerRequests);

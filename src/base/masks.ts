@@ -1,5 +1,6 @@
 // Takes e-mail addresses, secrets and people's addresses out of what a log recorded. Masking twice changes nothing.
 import { networkOf } from './addresses.js';
+import { Char } from './ascii.js';
 
 export const REDACTED = 'REDACTED';
 
@@ -18,26 +19,31 @@ const SECRET_NAME = String.raw`(?:(?:${SECRET_WORD})[\w.[\]-]{0,40}|key|(?<![a-z
 const SECRET_PARAMETER = new RegExp(`${SECRET_NAME}(?:=|%(?:25)?3D)`, 'i');
 /** A UUID, a JSON web token, or 16 letters and digits in a row that are neither a word nor a number. */
 const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|eyJ[\w-]{10}|(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
-/** A far quicker test, which all that looks random passes. */
-const MAYBE_RANDOM = /[a-z\d]{12}|eyJ/i;
 /** After such a part of a path, what looks random is a secret and not a page's id. */
 const SECRET_FOLDER = new RegExp(`${SECRET_WORD}|reset|confirm|verif|activat|unsubscr|invit|magic|login|hook|eyJ`, 'i');
 const MASKED = /^REDACTED(?:~[\da-f]+)?$/;
 const TAG = /(?<=REDACTED)~[\da-f]+/g;
 const TAG_BITS = 12;
 
-/** All that is masked has a sign, or so many letters and digits in a row (a UUID's last part), or the `yJ` of a web token. */
+/** All that looks random has so many letters and digits in a row (a UUID's last part), or the `yJ` of a web token. */
 const SHORTEST_RANDOM = 12;
 const Y = 'y'.charCodeAt(0);
-const LOWER_CASE = 0x20;
+/** The digits that follow `%` in the escapes of `%`, `=`, `?` and `@`. */
+const SIGN_ESCAPE = { first: '2'.charCodeAt(0), last: '4'.charCodeAt(0) };
+/** In the order of BYTE_PATTERNS. */
 const enum ByteKind {
-  Sign,
   J,
   LetterOrDigit,
+  InName,
+  Equals,
+  Percent,
+  At,
+  Separator,
   Other,
 }
+const BYTE_PATTERNS = [/j/i, /[a-z\d]/i, /[_.[\]-]/, /=/, /%/, /@/, /[?#;&]/, /[^]/];
 const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) =>
-  [/[?#;&%@]/, /j/i, /[a-z\d]/i, /[^]/].findIndex((kind) => kind.test(String.fromCharCode(byte))),
+  BYTE_PATTERNS.findIndex((kind) => kind.test(String.fromCharCode(byte))),
 );
 
 export interface UrlMask {
@@ -48,13 +54,6 @@ export interface UrlMask {
 }
 
 export function maskUrl(url: string, { hidesAllValues, tagsValues = false }: UrlMask): string {
-  if (
-    !hidesAllValues &&
-    !AT_SIGN.test(url) &&
-    !SECRET_PARAMETER.test(url) &&
-    !(MAYBE_RANDOM.test(url) && RANDOM.test(url))
-  )
-    return url;
   const found = url.search(PARAMETERS_START);
   const start = found < 0 ? url.length : found;
   const path = maskEmails(url.slice(0, start));
@@ -73,15 +72,37 @@ export function maskUrl(url: string, { hidesAllValues, tagsValues = false }: Url
   );
 }
 
-/** False for most URLs, which then need no string: `maskUrl` would leave these bytes as they are. */
-export function mayNeedMask(bytes: Uint8Array, at: number, end: number): boolean {
-  for (let inRow = 0; at < end; at++) {
-    const kind = BYTE_KINDS[bytes[at]];
-    inRow = kind === ByteKind.Other ? 0 : inRow + 1;
-    if (kind === ByteKind.Sign || inRow >= SHORTEST_RANDOM) return true;
-    if (kind === ByteKind.J && inRow > 2 && (bytes[at - 1] | LOWER_CASE) === Y) return true;
+/**
+ * False for most URLs, which then need no string: `maskUrl` would leave these bytes as they are. `isSecret` is asked
+ * about each parameter's name, so that the caller can remember what `isSecretName` says of it.
+ */
+export function mayNeedMask(
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+  hidesAllValues = true,
+  isSecret: (nameStart: number, nameEnd: number) => boolean = () => true,
+): boolean {
+  for (let at = start, word = start, name = start; at < end; at++) {
+    const kind: ByteKind = BYTE_KINDS[bytes[at]];
+    if (kind <= ByteKind.LetterOrDigit) {
+      if (at + 1 - word >= SHORTEST_RANDOM || (kind === ByteKind.J && (bytes[at - 1] | Char.CaseBit) === Y))
+        return true;
+      continue;
+    }
+    word = at + 1;
+    if (kind === ByteKind.InName) continue;
+    if (kind === ByteKind.At || (kind === ByteKind.Separator && hidesAllValues)) return true;
+    if (kind === ByteKind.Percent && bytes[at + 1] >= SIGN_ESCAPE.first && bytes[at + 1] <= SIGN_ESCAPE.last)
+      return true;
+    if (kind === ByteKind.Equals && isSecret(name, at)) return true;
+    name = at + 1;
   }
   return false;
+}
+
+export function isSecretName(name: string): boolean {
+  return SECRET_PARAMETER.test(`${name}=`);
 }
 
 export function withoutTags(url: string): string {

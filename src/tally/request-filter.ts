@@ -5,15 +5,17 @@ import type { Crawler, Kind } from '../rules/crawlers/types.js';
 export interface RequestFilter {
   /** In lower case. */
   crawlers: readonly string[];
-  kinds: readonly Kind[];
+  /** `ai` is every crawler that works for an AI model or assistant. */
+  kinds: readonly (Kind | 'ai')[];
   statuses: readonly number[];
   /** Beginnings of a normalised path and query. */
   paths: readonly string[];
 }
 
-export function choosesCrawler({ crawlers, kinds }: RequestFilter, { name, kind }: Crawler): boolean {
+export function choosesCrawler({ crawlers, kinds }: RequestFilter, { name, kind, ai }: Crawler): boolean {
   return (
-    (crawlers.length === 0 || crawlers.includes(name.toLowerCase())) && (kinds.length === 0 || kinds.includes(kind))
+    (crawlers.length === 0 || crawlers.includes(name.toLowerCase())) &&
+    (kinds.length === 0 || kinds.includes(kind) || (ai && kinds.includes('ai')))
   );
 }
 

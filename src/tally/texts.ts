@@ -1,5 +1,7 @@
 // Lists of hosts, names, addresses and URLs. There may be millions, and as strings in a Map they would take several times
 // the memory, keep the garbage collector busy, and be copied one by one between threads.
+import { Char } from '../base/ascii.js';
+import { WORD } from '../base/constants.js';
 import { decodeUtf8, encodeUtf8 } from '../base/utf8.js';
 import { withRoom } from './columns.js';
 
@@ -25,8 +27,11 @@ const NON_ASCII = /[^\0-\x7f]/;
 /** The hash has a random seed, so that a client cannot send texts that all collide. No result depends on the seed. */
 const SEED = (Math.random() * 2 ** 32) | 0;
 const MIXER = 0x9e3779b1;
-const WORD = 4;
-const UPPER_CASE = { first: 0x41, last: 0x5a, toLower: 0x20 };
+const AT_ONCE = 64;
+/** What `prefetch` loads is stored, or the compiler would drop the loads. */
+const fetched = new Uint32Array(AT_ONCE);
+/** The bytes of a text that is being looked up. */
+let typed = new Uint8Array(0);
 
 /** A slot of the hash table, in 32-bit words. */
 const enum Slot {
@@ -80,7 +85,8 @@ export class TextTable extends Texts {
   private slots = new Int32Array(FIRST_SLOTS * Slot.Size);
   /** Views for reading a word at a time: of its own bytes, and of the bytes that it was last given. */
   private words = viewOf(this.bytes);
-  private source = { bytes: this.bytes, words: this.words };
+  private source = this.bytes;
+  private sourceWords = this.words;
   private readonly ignoresCase: boolean;
 
   /** With `ignoresCase`, it keeps ASCII letters in lower case. */
@@ -90,14 +96,13 @@ export class TextTable extends Texts {
   }
 
   numberOf(text: string): number {
-    const start = this.makeRoom(text.length);
-    const { bytes } = this;
+    const bytes = (typed = withRoom(typed, text.length));
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
       if (code >= FIRST_NON_ASCII) return this.numberOfBytes(encodeUtf8(text));
-      bytes[start + i] = code;
+      bytes[i] = code;
     }
-    return this.findOrAdd(start + text.length);
+    return this.numberOfBytes(bytes, 0, text.length);
   }
 
   /** Its own number for a text of another list. No string is made. */
@@ -105,19 +110,33 @@ export class TextTable extends Texts {
     return this.numberOfBytes(bytes, starts[number], starts[number + 1]);
   }
 
-  numberOfBytes(bytes: Uint8Array, start = 0, end = bytes.length): number {
-    let at = this.makeRoom(end - start);
-    if (bytes !== this.source.bytes) this.source = { bytes, words: viewOf(bytes) };
-    const { words, source } = this;
-    for (; start + WORD <= end; start += WORD, at += WORD) words.setInt32(at, source.words.getInt32(start, true), true);
-    while (start < end) this.bytes[at++] = bytes[start++];
-    return this.findOrAdd(at);
+  /** Its own numbers for all texts of another list. */
+  adoptAll({ length, starts, bytes }: PackedTexts): Uint32Array {
+    this.makeRoom(starts[length]);
+    if (this.length + length >= this.capacity) this.grow(this.length + length);
+    const numbers = new Int32Array(length);
+    this.numberAll(bytes, starts, starts.subarray(1), numbers);
+    return new Uint32Array(numbers.buffer);
   }
 
-  /** Makes room for the texts of a list in one step. */
-  expect({ length, starts }: PackedTexts): void {
-    this.makeRoom(starts[length]);
-    while ((this.length + length) * 2 * Slot.Size >= this.slots.length) this.grow();
+  numberOfBytes(bytes: Uint8Array, start = 0, end = bytes.length): number {
+    if (this.ignoresCase) [bytes, start, end] = [inLowerCase(bytes, start, end), 0, end - start];
+    this.readFrom(bytes);
+    return this.findOrAdd(start, end, hashOf(this.sourceWords, start, end));
+  }
+
+  /**
+   * Fills `numbers` for as many spans of `bytes`, in their own case. A look-up in a large table waits for
+   * memory three times. Short loops fetch what a few look-ups will need, so that those waits overlap.
+   */
+  numberAll(bytes: Uint8Array, starts: Uint32Array, ends: Uint32Array, numbers: Int32Array): void {
+    this.readFrom(bytes);
+    for (let first = 0; first < numbers.length; first += AT_ONCE) {
+      const last = Math.min(first + AT_ONCE, numbers.length);
+      for (let i = first; i < last; i++) numbers[i] = hashOf(this.sourceWords, starts[i], ends[i]);
+      this.prefetch(numbers, first, last);
+      for (let i = first; i < last; i++) numbers[i] = this.findOrAdd(starts[i], ends[i], numbers[i]);
+    }
   }
 
   /** The bytes that all its texts take. */
@@ -128,63 +147,86 @@ export class TextTable extends Texts {
   /** While this is set, a text that the table does not hold is not added, and gets the number NOT_HELD. */
   isClosed = false;
 
-  /** Returns where the next text goes. */
-  private makeRoom(length: number): number {
-    const start = this.starts[this.length];
-    if (start + length > this.bytes.length) this.words = viewOf((this.bytes = withRoom(this.bytes, start + length)));
-    return start;
+  private get capacity(): number {
+    return this.slots.length / Slot.Size / 2;
   }
 
-  /** The text lies where the next one goes, up to `end`. It stays there if it is new. */
-  private findOrAdd(end: number): number {
-    const { starts, slots } = this;
-    const start = starts[this.length];
-    if (this.ignoresCase) toLowerCase(this.bytes, start, end);
-    const hash = this.hashOf(start, end);
-    let slot = Math.imul(hash, Slot.Size) & (slots.length - 1);
+  private readFrom(bytes: Uint8Array): void {
+    if (bytes !== this.source) this.sourceWords = viewOf((this.source = bytes));
+  }
+
+  private makeRoom(length: number): void {
+    if (this.size + length > this.bytes.length)
+      this.words = viewOf((this.bytes = withRoom(this.bytes, this.size + length)));
+  }
+
+  private prefetch(hashes: Int32Array, first: number, last: number): void {
+    const { slots, starts, bytes } = this;
+    for (let i = first; i < last; i++) fetched[i - first] = slots[firstSlot(hashes[i], slots) + Slot.Text];
+    for (let i = 0; i < last - first; i++) fetched[i] = starts[fetched[i]];
+    for (let i = 0; i < last - first; i++) fetched[i] = fetched[i] > 0 ? bytes[fetched[i] - 1] : 0;
+  }
+
+  /** The text is a span of `source`. */
+  private findOrAdd(start: number, end: number, hash: number): number {
+    const { slots } = this;
+    let slot = firstSlot(hash, slots);
     for (; slots[slot + Slot.Text] !== 0; slot = (slot + Slot.Size) & (slots.length - 1)) {
       const number = slots[slot + Slot.Text] - 1;
       if (slots[slot + Slot.Hash] === hash && this.holds(number, start, end)) return number;
     }
     if (this.isClosed) return NOT_HELD;
-    slots[slot + Slot.Text] = ++this.length;
+    this.append(start, end);
+    slots[slot + Slot.Text] = this.length;
     slots[slot + Slot.Hash] = hash;
-    starts[this.length] = end;
-    if (this.length * 2 * Slot.Size === slots.length) this.grow();
+    if (this.length === this.capacity) this.grow(this.length);
     return this.length - 1;
   }
 
-  private hashOf(at: number, end: number): number {
-    const { words, bytes } = this;
-    let hash = SEED ^ (end - at);
-    for (; at + WORD <= end; at += WORD) hash = mix(hash, words.getInt32(at, true));
-    let rest = 0;
-    while (at < end) rest = (rest << 8) | bytes[at++];
-    return mix(mix(hash, rest), SEED);
-  }
-
   private holds(number: number, start: number, end: number): boolean {
-    const { words, bytes, starts } = this;
+    const { words, bytes, starts, source, sourceWords } = this;
     let at = starts[number];
     if (starts[number + 1] - at !== end - start) return false;
     for (; start + WORD <= end; start += WORD, at += WORD)
-      if (words.getInt32(at, true) !== words.getInt32(start, true)) return false;
-    while (start < end) if (bytes[at++] !== bytes[start++]) return false;
+      if (words.getInt32(at, true) !== sourceWords.getInt32(start, true)) return false;
+    while (start < end) if (bytes[at++] !== source[start++]) return false;
     return true;
   }
 
-  private grow(): void {
+  private append(start: number, end: number): void {
+    this.makeRoom(end - start);
+    const { words, bytes, source, sourceWords } = this;
+    let at = this.size;
+    for (; start + WORD <= end; start += WORD, at += WORD) words.setInt32(at, sourceWords.getInt32(start, true), true);
+    while (start < end) bytes[at++] = source[start++];
+    this.starts[++this.length] = at;
+  }
+
+  /** Makes room for more than `count` texts. */
+  private grow(count: number): void {
     const old = this.slots;
-    const slots = (this.slots = new Int32Array(old.length * 2));
-    this.starts = withRoom(this.starts, slots.length / Slot.Size / 2 + 1);
+    const slots = (this.slots = new Int32Array(2 ** (32 - Math.clz32(count)) * 2 * Slot.Size));
+    this.starts = withRoom(this.starts, this.capacity + 1);
     for (let from = 0; from < old.length; from += Slot.Size) {
       if (old[from + Slot.Text] === 0) continue;
-      let slot = Math.imul(old[from + Slot.Hash], Slot.Size) & (slots.length - 1);
+      let slot = firstSlot(old[from + Slot.Hash], slots);
       while (slots[slot + Slot.Text] !== 0) slot = (slot + Slot.Size) & (slots.length - 1);
       slots[slot + Slot.Text] = old[from + Slot.Text];
       slots[slot + Slot.Hash] = old[from + Slot.Hash];
     }
   }
+}
+
+function firstSlot(hash: number, slots: Int32Array): number {
+  return Math.imul(hash, Slot.Size) & (slots.length - 1);
+}
+
+function hashOf(words: DataView, at: number, end: number): number {
+  let hash = SEED ^ (end - at);
+  for (; at + WORD <= end; at += WORD) hash = mix(hash, words.getInt32(at, true));
+  let rest = 0;
+  while (at < end) rest = (rest << 8) | words.getUint8(at++);
+  return mix(mix(hash, rest), SEED);
 }
 
 /** Two rounds: after one, a change in a word's top bit could be undone by the next word, whatever the seed. */
@@ -198,7 +240,9 @@ function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, length);
 }
 
-function toLowerCase(bytes: Uint8Array, at: number, end: number): void {
-  for (; at < end; at++)
-    if (bytes[at] >= UPPER_CASE.first && bytes[at] <= UPPER_CASE.last) bytes[at] += UPPER_CASE.toLower;
+function inLowerCase(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  const lower = (typed = withRoom(typed, end - start));
+  for (let at = start; at < end; at++)
+    lower[at - start] = bytes[at] >= Char.UpperA && bytes[at] <= Char.UpperZ ? bytes[at] | Char.CaseBit : bytes[at];
+  return lower;
 }

@@ -2,7 +2,7 @@
 // millions, so each answer is worked out once, from bytes.
 import { Char } from '../base/ascii.js';
 import { getOrAdd } from '../base/collections.js';
-import { maskUrl, mayNeedMask } from '../base/masks.js';
+import { isSecretName, maskUrl, mayNeedMask } from '../base/masks.js';
 import { decodeUtf8 } from '../base/utf8.js';
 import { withRoom } from './columns.js';
 import type { Origin } from './runs.js';
@@ -20,18 +20,17 @@ export class UrlTable {
   private readonly masked = [false, true].map((hidesAllValues) => new Answers((url) => this.mask(url, hidesAllValues)));
   private readonly foldersByDepth: Answers[] = [];
 
+  private readonly secrets = new Answers((name) => Number(isSecretName(this.parameters.at(name))));
+  private readonly isSecret = (start: number, end: number): boolean =>
+    this.secrets.of(this.parameters.numberOfBytes(this.urls.bytes, start, end)) === 1;
+
   constructor() {
     this.urls.numberOf('');
   }
 
   /** By a number in the origin's `url` column: the URL's number here. */
   numbersIn({ texts: { url } }: Origin): Uint32Array {
-    return getOrAdd(this.byOrigin, url.unmasked, () => {
-      const numbers = new Uint32Array(url.unmasked.length);
-      this.urls.expect(url.unmasked);
-      for (let own = 0; own < numbers.length; own++) numbers[own] = this.urls.adopt(url.unmasked, own);
-      return numbers;
-    });
+    return getOrAdd(this.byOrigin, url.unmasked, () => this.urls.adoptAll(url.unmasked));
   }
 
   /** The URL as it may be shown. URLs that differ only in what is masked become one. */
@@ -68,7 +67,7 @@ export class UrlTable {
 
   private mask(url: number, hidesAllValues: boolean): number {
     const { bytes, starts } = this.urls;
-    if (!mayNeedMask(bytes, starts[url], starts[url + 1])) return url;
+    if (!mayNeedMask(bytes, starts[url], starts[url + 1], hidesAllValues, this.isSecret)) return url;
     const text = this.textOf(url);
     const masked = maskUrl(text, { hidesAllValues });
     return masked === text ? url : this.urls.numberOf(masked);

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { maskUrl, mayNeedMask } from '../../src/base/masks.js';
+import { isSecretName, maskUrl, mayNeedMask } from '../../src/base/masks.js';
 import { urls } from '../../src/index.js';
 import { checkRoomForAll } from '../../src/tally/text-limits.js';
 import { logLine, START } from '../support/log-lines.js';
@@ -194,6 +194,12 @@ test('the quick test for masks passes every URL that a mask would change', () =>
     '&',
     ';',
     '%40',
+    '%3D',
+    '%3F',
+    '%D0',
+    'sig',
+    '_',
+    '#',
     '@',
     'x.com',
     'EyJ',
@@ -206,7 +212,9 @@ test('the quick test for masks passes every URL that a mask would change', () =>
     .array(fc.constantFrom(...pieces), { size: 'medium', maxLength: 9 })
     .map((parts) => `/${parts.join('')}`);
   const holds = (text, hidesAllValues) =>
-    mayNeedMask(Buffer.from(text), 0, text.length) || maskUrl(text, { hidesAllValues }) === text;
+    mayNeedMask(Buffer.from(text), 0, text.length, hidesAllValues, (start, end) =>
+      isSecretName(text.slice(start, end)),
+    ) || maskUrl(text, { hidesAllValues }) === text;
   fc.assert(fc.property(url, fc.boolean(), holds), { seed: 1, numRuns: 20_000 });
 });
 

@@ -16,7 +16,7 @@ export const DEEPEST = 32;
 export interface UrlQuery {
   /** Crawlers' names, in any letter case. */
   names?: readonly string[];
-  /** `ai` stands for `ai-training`, `ai-search` and `user-triggered`. */
+  /** `ai` stands for AI crawlers and assistants' fetchers. */
   kinds?: readonly (Kind | 'ai')[];
   /** Such as 404 or '5xx'. */
   statuses?: readonly (number | string)[];
@@ -37,7 +37,6 @@ export interface Query extends Pick<UrlQuery, 'device' | 'pages'> {
   depth: number;
 }
 
-const AI_KINDS: Kind[] = ['ai-training', 'ai-search', 'user-triggered'];
 const STATUS = /^([1-9])(?:\d\d|(xx))$/i;
 
 export function checkQuery(asked: UrlQuery, hasSitemap: boolean): Query {
@@ -55,7 +54,7 @@ export function checkQuery(asked: UrlQuery, hasSitemap: boolean): Query {
   for (const kind of kinds) checkChoice('kind', kind, ['ai', ...KINDS]);
   const filter = {
     crawlers: names.map((name) => name.toLowerCase()),
-    kinds: kinds.flatMap((kind) => (kind === 'ai' ? AI_KINDS : kind)),
+    kinds,
     statuses: statuses.flatMap(statusesOf),
     paths: paths.map((path) => normalisePath(pathOfTypedUrl(path))),
   };

@@ -1,9 +1,7 @@
 // Compares the pages that sitemaps list with those that crawlers asked for.
 import { addTo, groupBy, mostFirst } from '../../base/collections.js';
 import { maskUrl } from '../../base/masks.js';
-import { countsAsOk } from '../../base/statuses.js';
 import type { Identities } from '../../identity/types.js';
-import { RequestFlag } from '../../matcher/protocol.js';
 import type { Catalog } from '../../rules/crawlers/catalog.js';
 import { NO_VERSION, twinOf, type Rulebook } from '../../rules/sites/rulebook.js';
 import { GroupBy, type Group } from '../../tally/group-by.js';
@@ -15,6 +13,7 @@ import type { CrawlerRow } from '../result.js';
 import { disallowingRules } from './disallowed.js';
 import type { SitemapPages } from './listing.js';
 import type { PageList, SitemapCoverage } from './result.js';
+import { isServedPage } from './served.js';
 import { chooseSite, type Site } from './site.js';
 import { isVariant } from './variants.js';
 
@@ -51,7 +50,7 @@ export function compareWithSitemaps(
     for (const batch of each.batches()) {
       markIn(crawled, batch);
       if (own) for (const [identity, runs] of sorter.sort(batch)) if (identity !== 'impostor') markIn(own, runs);
-      if (isCrawler) urls.add(servedPages(batch));
+      if (isCrawler) urls.add(filterRuns(batch, isServedPage));
     }
   }
   const listedPaths = new Set(Array.from(listed, (page) => paths[page]));
@@ -99,9 +98,4 @@ function searchCrawlersOf(rows: readonly CrawlerRow[], { logged }: Site): string
     if (kind === 'search' && identity !== 'impostor' && logged.has(site ?? '')) addTo(totals, name, requests);
   }
   return mostFirst(totals);
-}
-
-function servedPages(batch: readonly Run[]): Run[] {
-  const pages = batch.filter(({ traits }) => !((traits ?? 0) & RequestFlag.NotPage & ~RequestFlag.Document));
-  return filterRuns(pages, ({ requests: { status } }, index) => countsAsOk(status[index]));
 }

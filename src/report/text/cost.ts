@@ -2,8 +2,9 @@
 import prettyBytes from 'pretty-bytes';
 import type { AuditResult, CrawlBudget, OperatorCost, TopList } from '../../audit/result.js';
 import { counted, number } from '../../base/words.js';
+import { listedOf } from '../top-list.js';
 import { VISIT_MEANING, VISIT_TITLES, visitLines } from '../visits.js';
-import { moreInJson, serverTime, wasted } from '../words.js';
+import { moreInJson, readablePath, serverTime, wasted } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
 
@@ -65,17 +66,19 @@ export function addBudgets(page: TextPage, { crawlers }: AuditResult, labels: La
   addRest(page, crawlers.length - shown.length);
 }
 
-function addTopList(page: TextPage, title: string, { estimate, items }: TopList): void {
+function addTopList(page: TextPage, title: string, list: TopList): void {
+  const { items, isRanked } = listedOf(list, MOST.items);
   if (items.length === 0) return;
-  const mark = (figure: string): string => (estimate && figure !== '-' ? `~${figure}` : figure);
+  const mark = (figure: string): string => (list.estimate && figure !== '-' ? `~${figure}` : figure);
   page.table(
-    [{ title: `  ${title}`.padEnd(32) }, ...numeric('Requests', 'Bytes', 'Disallowed', 'Wasted')],
-    items
-      .slice(0, MOST.items)
-      .map((item) => [
-        `  ${item.text}`,
-        ...[number(item.requests), prettyBytes(item.bytes), orDash(item.disallowed), orDash(item.wasted)].map(mark),
-      ]),
+    [
+      { title: `  ${title}${isRanked ? '' : ', in no certain order'}`.padEnd(32) },
+      ...numeric('Requests', 'Bytes', 'Disallowed', 'Wasted'),
+    ],
+    items.map((item) => [
+      `  ${readablePath(item.text)}`,
+      ...[number(item.requests), prettyBytes(item.bytes), orDash(item.disallowed), orDash(item.wasted)].map(mark),
+    ]),
   );
 }
 

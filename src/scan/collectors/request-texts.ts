@@ -45,6 +45,13 @@ export class RequestTexts {
   private readonly prefixes: Uint8Array[];
   /** The user-agents that were logged with one kind of escapes, and by each its number in its table. */
   private loggedAgents = { escapes: Escapes.None, texts: new TextTable(), numbers: [] as number[] };
+  /** For one batch: the URLs that need no normalising, which are looked up together. */
+  private readonly plain = {
+    starts: new Uint32Array(Limit.Batch),
+    ends: new Uint32Array(Limit.Batch),
+    rows: new Uint32Array(Limit.Batch),
+    numbers: new Int32Array(Limit.Batch),
+  };
   private readonly scratch = new Uint8Array(3 * Limit.Chunk);
 
   constructor(
@@ -60,10 +67,7 @@ export class RequestTexts {
 
   /** The writer's other columns are filled already. */
   writeRows(batch: Batch, lines: Int32Array, { rows }: ColumnWriter, firstRow: number): void {
-    for (let i = 0, row = firstRow; i < lines.length; i++, row++) {
-      const record = lines[i] * Slot.Count;
-      rows.url[row] = this.keepsUrl(batch.matcher.records, record, rows, row) ? this.numberOfUrl(batch, record) : 0;
-    }
+    this.writeUrls(batch, lines, rows, firstRow);
     for (const column of this.kept.asLogged ?? []) {
       this.writeSpans(batch, lines, column, rows[column].subarray(firstRow));
       checkRoomForAll(this.tables[column]);
@@ -94,18 +98,33 @@ export class RequestTexts {
     return this.isChosen[number];
   }
 
-  /** 0 if the filter or the room leaves it out. */
-  private numberOfUrl({ matcher }: Batch, record: number): number {
-    const { records } = matcher;
-    let { bytes } = matcher;
-    let start = records[record + Slot.Target];
-    let end = records[record + Slot.Target + 1];
-    if (records[record + Slot.Flags] & RequestFlag.Normalised) {
-      end = normalise(bytes, start, end, this.scratch, 0);
-      [bytes, start] = [this.scratch, 0];
+  /** A URL is 0 if the job, the filter or the room leaves it out. */
+  private writeUrls({ matcher }: Batch, lines: Int32Array, rows: ColumnWriter['rows'], firstRow: number): void {
+    const { records, bytes } = matcher;
+    const { scratch, plain } = this;
+    const table = this.tables.url;
+    rows.url.fill(0, firstRow, firstRow + lines.length);
+    let count = 0;
+    for (let i = 0, row = firstRow; i < lines.length; i++, row++) {
+      const record = lines[i] * Slot.Count;
+      if (!this.keepsUrl(records, record, rows, row)) continue;
+      const start = records[record + Slot.Target];
+      const end = records[record + Slot.Target + 1];
+      if (records[record + Slot.Flags] & RequestFlag.Normalised) {
+        const length = normalise(bytes, start, end, scratch, 0);
+        if (this.choosesPath(scratch, 0, length)) rows.url[row] = Math.max(0, table.numberOfBytes(scratch, 0, length));
+      } else if (this.choosesPath(bytes, start, end)) {
+        plain.starts[count] = start;
+        plain.ends[count] = end;
+        plain.rows[count++] = row;
+      }
     }
-    if (this.prefixes.length > 0 && !startsWithAny(bytes, start, end, this.prefixes)) return 0;
-    return Math.max(0, this.tables.url.numberOfBytes(bytes, start, end));
+    table.numberAll(bytes, plain.starts, plain.ends, plain.numbers.subarray(0, count));
+    for (let i = 0; i < count; i++) rows.url[plain.rows[i]] = Math.max(0, plain.numbers[i]);
+  }
+
+  private choosesPath(bytes: Uint8Array, start: number, end: number): boolean {
+    return this.prefixes.length === 0 || startsWithAny(bytes, start, end, this.prefixes);
   }
 
   private keepFewerUrls(): void {

@@ -1,9 +1,11 @@
 // How the site answered search engines: one quiet line, or a card with each problem and the next step.
-import type { AuditResult } from '../../../audit/result.js';
 import { describeProblems, summariseHealth } from '../../health.js';
+import type { View } from '../view.js';
+import { Command } from './command.js';
 import { Code, More } from './text.js';
 
-export function Health({ result }: { result: AuditResult }) {
+export function Health({ view }: { view: View }) {
+  const { result } = view;
   const summary = summariseHealth(result);
   const { problems, more } = describeProblems(result);
   if (problems.length === 0) return summary ? <p class="faint">{summary}</p> : null;
@@ -11,7 +13,7 @@ export function Health({ result }: { result: AuditResult }) {
     <div class="card health">
       <h2>Crawl health</h2>
       <p class="faint">{summary}</p>
-      {problems.map(({ sentences, urls, command }) => (
+      {problems.map(({ sentences, urls, filters }) => (
         <div class="callout caution">
           <p>{sentences}</p>
           <ul>
@@ -21,9 +23,7 @@ export function Health({ result }: { result: AuditResult }) {
               </li>
             ))}
           </ul>
-          <p>
-            Next: <code>{command}</code>
-          </p>
+          <Command view={view} purpose="This lists them all:" name="urls" options={{ tolerance: [], ...filters }} />
         </div>
       ))}
       <More count={more} noun="problem" />

@@ -56,7 +56,7 @@ export function Answer({ view }: { view: View }) {
       {'changes' in result && <p class="news">{summarise((result as NightlyResult).changes)}</p>}
       {result.crawlers.length > 0 && <MainFigures view={view} />}
       <Callout kind="caution" title="The site had trouble with its own robots.txt" texts={faults} />
-      <Health result={result} />
+      <Health view={view} />
       {leads && <Load view={view} />}
       <Violators view={view} />
       {!leads && <Load view={view} />}

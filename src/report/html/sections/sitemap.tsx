@@ -1,5 +1,6 @@
 // The crawl against the pages that the site lists.
 import type { ComponentChildren } from 'preact';
+import type { PageChoice } from '../../../answers/urls/query.js';
 import type { PageList } from '../../../audit/result.js';
 import { counted, number, percent, someOf } from '../../../base/words.js';
 import { readablePath } from '../../words.js';
@@ -13,8 +14,10 @@ const MOST = { pages: 10, crawlers: 8, rules: 2, searchable: 3000, searchableCha
 export function sitemapSection(view: View): Section | null {
   const { sitemap } = view.result;
   if (!sitemap) return null;
-  const { sources, site, listed, ignored, neverCrawled, neverCrawledBy, disallowed, notListed } = sitemap;
+  const { sources, site, listed, ignored, neverCrawled, neverCrawledBy, disallowed, notListed, variants } = sitemap;
   const share = ({ count }: { count: number }) => `${percent(count, listed)} of listed pages`;
+  const busiest = ({ pages }: typeof notListed) =>
+    pages.slice(0, MOST.pages).map(({ path, requests }) => ({ label: <Code text={path} />, value: requests }));
   const left =
     ignored > 0 ? ` Left out: ${counted(ignored, 'entry', 'entries')} for another host or without a URL.` : '';
   return {
@@ -51,12 +54,8 @@ export function sitemapSection(view: View): Section | null {
               </>
             )}
           />
-          <Bars
-            title="Crawled, yet not listed: requests"
-            bars={notListed.pages
-              .slice(0, MOST.pages)
-              .map(({ path, requests }) => ({ label: <Code text={path} />, value: requests }))}
-          />
+          <Bars title="Crawled, yet not listed: requests" bars={busiest(notListed)} />
+          <Bars title={`${counted(variants.count, 'variant')} of listed pages: requests`} bars={busiest(variants)} />
           <Bars
             title="Listed pages that each search engine missed"
             bars={neverCrawledBy
@@ -64,6 +63,16 @@ export function sitemapSection(view: View): Section | null {
               .map(({ crawler, count }) => ({ label: crawler, value: count }))}
           />
         </div>
+        {notListed.count > MOST.pages && (
+          <div class="callout step">
+            <Command
+              view={view}
+              purpose={`This writes all ${number(notListed.count)} pages that are not listed:`}
+              name="urls"
+              options={listOptions(view, 'unlisted')}
+            />
+          </div>
+        )}
       </>
     ),
   };
@@ -73,7 +82,6 @@ function NeverCrawled({ list: { count, pages }, view }: { list: PageList; view: 
   if (count === 0) return null;
   let room = MOST.searchableCharacters * view.room;
   const shown = pages.slice(0, MOST.searchable * view.room).filter((path) => (room -= readablePath(path).length) >= 0);
-  const sitemap = view.invocation?.options.sitemap ?? [];
   return (
     <div class="card" data-list>
       <h3>Never crawled</h3>
@@ -94,12 +102,16 @@ function NeverCrawled({ list: { count, pages }, view }: { list: PageList; view: 
             view={view}
             purpose={`The list and its search cover the first ${number(shown.length)} of ${number(count)} pages. This writes them all:`}
             name="urls"
-            options={{ sitemap, tolerance: [], pages: ['never-crawled'], output: ['pages.csv'] }}
+            options={listOptions(view, 'never-crawled')}
           />
         </div>
       )}
     </div>
   );
+}
+
+function listOptions({ invocation }: View, part: PageChoice) {
+  return { sitemap: invocation?.options.sitemap ?? [], tolerance: [], pages: [part], output: ['pages.csv'] };
 }
 
 function Pages<Page>({
