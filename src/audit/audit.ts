@@ -11,12 +11,14 @@ import { crawlerOf, maskForShowing } from '../tally/privacy.js';
 import type { Tally } from '../tally/tally.js';
 import { compareWithPrevious, type PreviousAudit } from './comparison.js';
 import { costByOperator } from './cost.js';
+import { gapsIn, loggedDays } from './coverage.js';
 import { Axis } from './detail/axis.js';
 import { Budgets } from './detail/budget.js';
+import { changesDuring } from './detail/edits.js';
 import { RuleHitCounts } from './detail/hits.js';
 import { HealthAudit, isSearchEngine } from './health/health.js';
 import { periodOf, summariseInput } from './input-summary.js';
-import { auditLoad } from './load.js';
+import { auditLoad, loadTimelines } from './load.js';
 import { notesOnIdentity, notesOnSites, notesOnZones } from './notes.js';
 import { OffenceList } from './offence-list.js';
 import { countOffences, VERDICTS } from './offences.js';
@@ -27,6 +29,7 @@ import { SiteRecord } from './site.js';
 import { compareWithSitemaps } from './sitemap/compare.js';
 import { SitemapPages } from './sitemap/listing.js';
 import { SiteChoice } from './sites.js';
+import { stopOf } from './stops.js';
 import { visitsBySite, type Visit } from './visits.js';
 
 /** One second for the log's clock, and one for the network. */
@@ -97,6 +100,10 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
   context.budgets.fill(operators);
   const problems = problemsOf(files);
   const input = summariseInput(files, rulebook);
+  const traffic = tally.browserRequests ?? mergeTraffic([]);
+  const logged = loggedDays(rows, traffic);
+  // The offences may go on in what could not be read.
+  if (problems.length === 0) for (const row of rows) row.stoppedAfter = stopOf(row, logged.bySite.get(row.site) ?? []);
   rows.sort(compareRows);
   const sitemap = listing ? compareWithSitemaps(listing, tally, rows, settings) : null;
   const result: AuditResult = {
@@ -113,6 +120,7 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
         : []),
     ],
     period,
+    logGaps: gapsIn(period, logged.all),
     input,
     robots: rulebook.versions.map(({ host, source, from }) => ({
       host,
@@ -123,10 +131,17 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
     robotsFindings: findingsBehind(rows, choice, rulebook, catalog),
     identityChecked: identities !== undefined,
     crawlers: rows,
-    ...auditLoad(tally.browserRequests ?? mergeTraffic([]), input, choice, rulebook),
+    ...auditLoad(traffic, input, choice, rulebook),
     health: context.health.finish(rows),
     operators,
-    detail: settings.detail ? { axis: axis?.describe() ?? null, robots: context.hits.describe(rulebook) } : null,
+    detail: settings.detail
+      ? {
+          axis: axis?.describe() ?? null,
+          robots: context.hits.describe(rulebook),
+          ruleChanges: changesDuring(period, sites, rulebook),
+          load: loadTimelines(traffic, period),
+        }
+      : null,
     sitemap,
     ...(settings.previous && { comparison: compareWithPrevious(rows, settings.previous, timesOf(files)) }),
   };

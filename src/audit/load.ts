@@ -1,8 +1,10 @@
 // Whose the requests are: crawlers', disguised crawlers' or browsers'.
 import { sumBy } from '../base/collections.js';
+import { HOUR, MINUTE, secondsOf } from '../base/time.js';
 import { Rulebook } from '../rules/sites/rulebook.js';
 import type { BrowserTraffic } from '../tally/browser-traffic.js';
-import type { AuditResult, InputSummary } from './result.js';
+import { Axis } from './detail/axis.js';
+import type { AuditResult, InputSummary, LoadTimelines } from './result.js';
 import { SiteChoice } from './sites.js';
 
 export function auditLoad(
@@ -34,4 +36,11 @@ export function auditLoad(
     },
     disguised,
   };
+}
+
+export function loadTimelines({ hours, minutes }: BrowserTraffic, period: AuditResult['period']): LoadTimelines | null {
+  if (!period) return null;
+  const axis = new Axis(secondsOf(period.from), secondsOf(period.until), minutes ? MINUTE : HOUR);
+  const { browsers, findings } = minutes ?? hours;
+  return { axis: axis.describe(), browsers: axis.spread(browsers), disguised: findings.map((own) => axis.spread(own)) };
 }

@@ -26,6 +26,8 @@ export interface AuditResult {
   notes: string[];
   /** The first and last request, or null if there was none. */
   period: { from: string; until: string } | null;
+  /** The days of the period, in UTC, for which the logs hold no request at all. In order. */
+  logGaps: LogGap[];
   input: InputSummary;
   /** Every robots.txt that was given. Citations name one by its index here. */
   robots: RobotsSource[];
@@ -84,6 +86,12 @@ export interface Load {
   blindSpots: string[];
   /** What the browsers' requests cost. */
   ofBrowsers: Burden;
+}
+
+/** The first and the last date of a stretch of days. */
+export interface LogGap {
+  first: string;
+  last: string;
 }
 
 export interface RobotsSource {
@@ -196,6 +204,8 @@ export interface CrawlerRow {
   cost: CrawlerCost;
   /** Null unless the site now refuses most of its requests. It changes no verdict. */
   refusal: Refusal | null;
+  /** For a violator that has stopped, the date of its last offence. It changes no verdict. */
+  stoppedAfter: string | null;
   /**
    * For a tool, an app or an unknown client: where most of its requests came from. It is a network, such as
    * 198.51.100.0/24, unless one address made 1,000 requests.

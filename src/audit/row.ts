@@ -142,6 +142,7 @@ export class RowAudit {
       days: this.traffic.days,
       cost: { ...this.costs.cost, peakPerMinute: this.minutes.peak },
       refusal: findRefusal(this.minutes.newestFirst()),
+      stoppedAfter: null,
       busiestClient: this.mayBePerson ? (this.busiestAddresses(1).at(0) ?? null) : null,
       detail: this.axis && this.detail(this.axis, crawlDelay),
     };

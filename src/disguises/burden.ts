@@ -1,7 +1,7 @@
 // Adds up what some requests cost.
 import { addTo, sumBy } from '../base/collections.js';
 import { isRefusal } from '../base/statuses.js';
-import { HOUR, MINUTE } from '../base/time.js';
+import { MINUTE } from '../base/time.js';
 import type { Burden, HourCount } from '../tally/browser-traffic.js';
 
 export class BurdenCount {
@@ -63,10 +63,11 @@ export function burdenOf(parts: Weighted): Burden {
   };
 }
 
-export function hoursOf(parts: Weighted): HourCount[] {
+/** By the hour, or by the minute. */
+export function countsOver(parts: Weighted, grain: number): HourCount[] {
   const hours = new Map<number, HourCount>();
   for (const [minute, count] of minutesOf(parts)) {
-    const start = minute * MINUTE - ((minute * MINUTE) % HOUR);
+    const start = minute * MINUTE - ((minute * MINUTE) % grain);
     const [, requests, peak] = hours.get(start) ?? [start, 0, 0];
     if (count > 0) hours.set(start, [start, requests + count, Math.max(peak, count)]);
   }

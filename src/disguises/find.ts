@@ -2,10 +2,11 @@
 // the surest rule first. Naming a person is worse than missing a bot.
 import { compareText } from '../base/collections.js';
 import { proxyTest } from '../base/proxies.js';
-import type { BrowserTraffic } from '../tally/browser-traffic.js';
+import { HOUR, MINUTE } from '../base/time.js';
+import type { BrowserTraffic, TrafficCounts } from '../tally/browser-traffic.js';
 import { isSampled } from './alibis.js';
 import { ENOUGH_NETWORKS, joinBrowserRows, type BrowserRows, type ThreadBrowsers } from './browser-rows.js';
-import { burdenOf, hoursOf } from './burden.js';
+import { burdenOf, countsOver } from './burden.js';
 import { describeFindings } from './findings.js';
 import { findImpossibleAgents, findStaleAgents, findSwarms } from './fleets.js';
 import { findHeavyClients } from './heavy-clients.js';
@@ -15,6 +16,8 @@ import { Suspects } from './suspects.js';
 
 /** About so many clients' addresses are tried for being a proxy's. */
 const PROXY_SAMPLE = 1000;
+/** The chart of a longer period has no slots under an hour. */
+const MOST_HOURS_BY_MINUTE = 120;
 
 export const BLIND = {
   noBrowsers: "The logs hold no request with a browser's user-agent.",
@@ -52,10 +55,16 @@ export function findDisguises(parts: readonly ThreadBrowsers[]): BrowserTraffic 
   const canTell = !isBehindProxy && (showsAssets || showsReferrers);
   const sampled = `The logs hold so many requests that only one network in ${rows.networkSampling} was looked at.`;
   const others = [...all, ...described.map(({ totals, weight }) => [totals, -weight] as const)];
+  const countsBy = (grain: number): TrafficCounts => ({
+    browsers: countsOver(others, grain),
+    findings: described.map(({ totals, weight }) => countsOver([[totals, weight]], grain)),
+  });
+  const hours = countsBy(HOUR);
   return {
     findings: described.map(({ finding }) => finding),
     browsers: burdenOf(others),
-    hours: { browsers: hoursOf(others), findings: described.map(({ totals, weight }) => hoursOf([[totals, weight]])) },
+    hours,
+    minutes: hours.browsers.length <= MOST_HOURS_BY_MINUTE ? countsBy(MINUTE) : undefined,
     referrals: findReferrals(
       parts.map(({ referrals }) => referrals),
       suspects,

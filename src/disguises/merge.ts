@@ -1,6 +1,6 @@
 // Joins what several scans or nights found. Each was judged alone, so the result need not equal that of one pass.
 import { compareText, groupBy, sumBy } from '../base/collections.js';
-import type { BrowserTraffic, Burden, DisguisedFinding, ScannedTraffic } from '../tally/browser-traffic.js';
+import type { BrowserTraffic, Burden, DisguisedFinding } from '../tally/browser-traffic.js';
 import type { FileTally } from '../tally/input.js';
 import type { Period } from '../tally/tally.js';
 import { compareFindings } from './findings.js';
@@ -12,7 +12,7 @@ const PARTLY_ON_RECORD = "Some requests were stored before disguised crawlers we
 
 /** `files` are the logs that the report counts. A scan is null if it was stored without its findings. */
 export function mergeScans(
-  scans: readonly (ScannedTraffic | null)[],
+  scans: readonly (BrowserTraffic | null)[],
   period: Period,
   files: readonly FileTally[],
 ): BrowserTraffic {
@@ -29,19 +29,23 @@ export function mergeScans(
 }
 
 export function mergeTraffic(all: readonly BrowserTraffic[]): BrowserTraffic {
-  const findings = groupBy(
-    all.flatMap(({ findings }) => findings),
-    findingKey,
+  const found = all.flatMap(({ findings, hours }) =>
+    findings.map((finding, at) => ({ finding, hours: hours.findings[at] })),
   );
+  const merged = Array.from(groupBy(found, ({ finding }) => findingKey(finding)).values(), (same) => ({
+    finding: mergeFindings(same.map(({ finding }) => finding)),
+    hours: same.flatMap(({ hours }) => hours),
+  })).sort((a, b) => compareFindings(a.finding, b.finding));
   const told = all.filter(({ canTell }) => canTell);
   // A quiet night says nothing about the others.
   const telling = (told.length > 0 ? told : all).toSorted((a, b) => b.browsers.requests - a.browsers.requests).at(0);
   return {
-    findings: Array.from(findings.values(), mergeFindings).sort(compareFindings),
+    findings: merged.map(({ finding }) => finding),
     browsers: addBurdens(all.map(({ browsers }) => browsers)),
     referrals: mergeReferrals(all),
     canTell: told.length > 0,
     blindSpots: telling?.blindSpots ?? [NOT_ON_RECORD],
+    hours: { browsers: all.flatMap(({ hours }) => hours.browsers), findings: merged.map(({ hours }) => hours) },
   };
 }
 

@@ -1,13 +1,13 @@
 // Narrows what one scan found to a period. Only requests are kept by the hour, so other figures shrink in proportion.
 import { maxOf, sumBy } from '../base/collections.js';
 import { HOUR, isoTime, secondsOf } from '../base/time.js';
-import type { BrowserTraffic, Burden, DisguisedFinding, HourCount, ScannedTraffic } from '../tally/browser-traffic.js';
+import type { BrowserTraffic, Burden, DisguisedFinding, HourCount } from '../tally/browser-traffic.js';
 import type { Period } from '../tally/tally.js';
 
 /** A few people are counted with every fleet, so hours with less than this share of its busiest do not show that it came. */
 const LEAST_OF_PEAK = 0.05;
 
-export function trafficDuring(traffic: ScannedTraffic, period: Period): ScannedTraffic {
+export function trafficDuring(traffic: BrowserTraffic, period: Period): BrowserTraffic {
   const kept = traffic.findings.flatMap((finding, index) => {
     const all = traffic.hours.findings[index];
     const seen = { since: secondsOf(finding.firstSeen), until: secondsOf(finding.lastSeen) + 1 };
@@ -47,7 +47,11 @@ export function limitFindings(traffic: BrowserTraffic, requests: number): Browse
   const found = sumBy(traffic.findings, (finding) => finding.requests);
   if (found <= requests) return traffic;
   const findings = traffic.findings.map((each) => shrinkFinding(each, Math.floor((each.requests * requests) / found)));
-  return { ...traffic, findings: findings.filter((finding) => finding.requests > 0) };
+  const isLeft = (_: unknown, at: number): boolean => findings[at].requests > 0;
+  const hours = traffic.hours.findings.map((own) =>
+    own.map(([start, count, peak]): HourCount => [start, Math.round((count * requests) / found), peak]),
+  );
+  return { ...traffic, findings: findings.filter(isLeft), hours: { ...traffic.hours, findings: hours.filter(isLeft) } };
 }
 
 /** The requests of an hour are taken to be spread evenly over its part of `seen`. */

@@ -1,9 +1,10 @@
 // The visits that operators sent, without the requests of programs that forge a referrer.
 import { getOrAdd, groupBy } from '../base/collections.js';
+import { HOUR } from '../base/time.js';
 import { senders } from '../rules/crawlers/referrers.js';
 import type { BrowserTraffic, Referrals } from '../tally/browser-traffic.js';
 import type { ThreadReferrals } from './browser-rows.js';
-import { BurdenCount, hoursOf } from './burden.js';
+import { BurdenCount, countsOver } from './burden.js';
 import { addressOfClient, forEachRow, Half, SENDER_SHIFT, Word, type Row } from './rows.js';
 import type { Suspects } from './suspects.js';
 
@@ -40,8 +41,14 @@ export function findReferrals(
     // Taking an estimate of a flood from the total would leave mostly its error, so the real visits are estimated.
     const hours =
       own && rows.networkSampling > 1
-        ? hoursOf(Array.from(sampled.get(index + 1) ?? [], ([weight, { totals }]) => [totals, weight]))
-        : hoursOf([...claimed.map((totals) => [totals, 1] as const), ...(own ? [[own.totals, -1] as const] : [])]);
+        ? countsOver(
+            Array.from(sampled.get(index + 1) ?? [], ([weight, { totals }]) => [totals, weight]),
+            HOUR,
+          )
+        : countsOver(
+            [...claimed.map((totals) => [totals, 1] as const), ...(own ? [[own.totals, -1] as const] : [])],
+            HOUR,
+          );
     return { operator, hours };
   });
   return {

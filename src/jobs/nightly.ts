@@ -17,7 +17,6 @@ import { readCrawlerFile } from '../load/crawler-file.js';
 import { refuseSitesShownByReferrers } from '../read/log-sites.js';
 import { refuseSeveralSites } from '../rules/sites/hostless.js';
 import { openRules } from '../scan/rules.js';
-import { isScanned } from '../tally/browser-traffic.js';
 import { timesOf } from '../tally/input.js';
 import { digestRun, type DigestedRun, type StoredRun } from './digest.js';
 import { storedChecks, storedRules } from './history.js';
@@ -118,7 +117,7 @@ function storeLines(state: State, run: number, lines: NewLines): void {
   const rules = openRules(storedRules(state));
   if (addressTotals && timesOf(files).until > 0)
     state.addressTotals.add(addressTotals, listClaims(lines.tally, rules.catalog), timesOf(files));
-  if (isScanned(browserRequests) && timesOf(files).until > 0) state.traffic.add(run, browserRequests, timesOf(files));
+  if (browserRequests && timesOf(files).until > 0) state.traffic.add(run, browserRequests, timesOf(files));
   const choice = new SiteChoice(rules.rulebook, state.tallies.hosts());
   if (choice.main !== null) state.updateSettings({ mainSite: choice.main });
   const logs = new Map(files.map(({ name }, index) => [name, lines.logs.at(index)?.id]));

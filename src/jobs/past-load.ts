@@ -10,7 +10,7 @@ import type { AuditResult } from '../audit/result.js';
 import type { State } from '../history/state/state.js';
 import { unpackDays, type StoredDay } from '../history/store/days.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
-import { isScanned, type HourCount, type ScannedTraffic } from '../tally/browser-traffic.js';
+import { type HourCount, type BrowserTraffic } from '../tally/browser-traffic.js';
 import { timesOf } from '../tally/input.js';
 import { OTHER_CRAWLERS, seriesKey, type Series, type Tally } from '../tally/tally.js';
 
@@ -33,7 +33,7 @@ export function gatherPastLoad(state: State, night: Night): PastLoad | null {
   const days = state.tallies.during({ since, until: until + 1 });
   const { scans, beginning } = state.traffic.before(night.run, since);
   const { browserRequests } = night.tally;
-  const tonight = isScanned(browserRequests) ? [browserRequests] : [];
+  const tonight = browserRequests ? [browserRequests] : [];
   const all = [...scans, ...tonight];
   const covered = [...byDay(all.flatMap(hoursOf)).keys()].sort((a, b) => a - b);
 
@@ -115,7 +115,7 @@ function renameCandidates(state: State, night: Night, days: readonly StoredDay[]
 }
 
 function byFinding(
-  scans: readonly ScannedTraffic[],
+  scans: readonly BrowserTraffic[],
 ): Map<string, { name: string; site: string | null; hours: HourCount[] }> {
   const all: ReturnType<typeof byFinding> = new Map();
   for (const { findings, hours } of scans) {
@@ -133,7 +133,7 @@ function byDay(counts: readonly (readonly [time: number, requests: number, ...un
   return days;
 }
 
-const hoursOf = ({ hours }: ScannedTraffic): HourCount[] => [hours.browsers, ...hours.findings].flat();
+const hoursOf = ({ hours }: BrowserTraffic): HourCount[] => [hours.browsers, ...hours.findings].flat();
 
 const countsOf = (rows: AuditResult['crawlers']): [number, number][] =>
   rows.flatMap(({ days }) => days.map(({ day, requests }): [number, number] => [secondsOf(day), requests]));

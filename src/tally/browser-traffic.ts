@@ -79,15 +79,20 @@ export interface BrowserTraffic {
   canTell: boolean;
   /** What could not be looked for, and why, in whole sentences. */
   blindSpots: string[];
-  /** By these, a stored scan is narrowed to a period. `findings` is in the order above. Absent once scans are joined. */
-  hours?: { browsers: HourCount[]; findings: HourCount[][] };
+  /** By these, a stored scan is narrowed to a period. */
+  hours: TrafficCounts;
+  /** The same by the minute, for the chart of a few days. It is never stored. */
+  minutes?: TrafficCounts;
 }
 
-/** What one scan found. */
-export type ScannedTraffic = BrowserTraffic & Required<Pick<BrowserTraffic, 'hours'>>;
+export interface TrafficCounts {
+  browsers: HourCount[];
+  /** In the order of the findings. */
+  findings: HourCount[][];
+}
 
-export const isScanned = (traffic: BrowserTraffic | undefined): traffic is ScannedTraffic =>
-  traffic?.hours !== undefined;
+/** What parts and the state keep of a scan. */
+export const withoutMinutes = (traffic: BrowserTraffic): BrowserTraffic => ({ ...traffic, minutes: undefined });
 
-/** Lists of these are in order of time. */
+/** The lists of one scan are in order of time. Where scans were joined, an hour may come once for each. */
 export type HourCount = [start: number, requests: number, peakPerMinute: number];

@@ -24,7 +24,7 @@ test('counts fall on the day of their request, in any order of lines', () => {
 test('the text report shows several days by day, and a long period by week', () => {
   expect(report(daily([1, 2]))).not.toContain('Trends');
   const short = report(daily([1, 4, 0, 8]));
-  expect(short).toMatch(/ClaudeBot +8 +▁▄·█\n/);
+  expect(short).toMatch(/ClaudeBot +8 +2026-05-07 +▁▄\?█\n/);
   expect(short).toMatch(/2026-05-05 +4 +4 +0 +4,096\n/);
   const long = report(daily(new Array(70).fill(1)));
   expect(long).toContain('A bar is 3 days');

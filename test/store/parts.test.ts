@@ -55,7 +55,9 @@ describe('a report equals one pass', () => {
         // Each part's browsers are judged alone, so only the totals of the load are those of one pass.
         const { crawlers, disguised, browsers } = expected.load;
         const load = expect.objectContaining({ crawlers, disguised, browsers });
-        expect(await report({ parts: t.parts.toReversed(), tolerance: 5 })).toEqual({ ...expected, load });
+        // Parts keep browsers' requests by the hour.
+        const detail = { ...expected.detail, load: expect.anything() };
+        expect(await report({ parts: t.parts.toReversed(), tolerance: 5 })).toEqual({ ...expected, load, detail });
       },
     );
     await fc.assert(property, { seed: 5, numRuns: 20 });

@@ -2,16 +2,13 @@
 import { isViolator, OFFENCES, unexcusedOf, type Offence } from '../../audit/offences.js';
 import { burdenOfRow } from '../../audit/ranking.js';
 import type { CrawlerRow, Refusal } from '../../audit/result.js';
+import { hasStopped, OFFENDING_DAYS_KEPT, offencesByDay } from '../../audit/stops.js';
 import { addTo, groupBy, sumBy } from '../../base/collections.js';
 import { DAY, isoDate, isoTime, secondsOf } from '../../base/time.js';
 import { keyOf, whoIs, type Changes, type Stop, type Violator, type Who, type Worsening } from './changes.js';
 
-/** The days without an offence after which a violator has stopped. */
-const FEWEST_QUIET_DAYS = 7;
-export const MOST_QUIET_DAYS = 60;
 /** A day is worse if it has this many times the offences of the worst before it, and this many more. */
 const SURGE = { factor: 2, margin: 20 };
-const OFFENDING_DAYS_KEPT = 30;
 
 export interface CrawlerRecord extends Who {
   firstSeen: number;
@@ -112,16 +109,9 @@ function addRows(before: CrawlerRecord | undefined, rows: readonly CrawlerRow[])
   for (const row of rows) {
     record.firstSeen = Math.min(record.firstSeen, secondsOf(row.firstSeen));
     record.lastSeen = Math.max(record.lastSeen, secondsOf(row.lastSeen));
-    for (const offence of OFFENCES) {
-      // Daily counts do not say which offences were excused. Excuses expire, so the latest offences are taken as the unexcused ones.
-      let left = row.unexcused[offence];
-      for (const counts of row.days.toReversed()) {
-        const day = secondsOf(counts.day);
-        const charged = Math.min(left, counts[offence]);
-        left -= charged;
-        if (charged > 0) addTo(offences, day, charged);
-        if (charged < counts[offence]) record.lastExcused = Math.max(record.lastExcused, day);
-      }
+    for (const { day, charged, excused } of offencesByDay(row)) {
+      if (charged > 0) addTo(offences, day, charged);
+      if (excused > 0) record.lastExcused = Math.max(record.lastExcused, day);
     }
   }
   record.offences = [...offences].sort(([a], [b]) => a - b).slice(-OFFENDING_DAYS_KEPT);
@@ -132,13 +122,9 @@ export function lastOffence(record: CrawlerRecord | undefined): number | undefin
   return record?.offences.at(-1)?.[0];
 }
 
-/** A violator that has paused and resumed must be quiet for twice that pause, or it would be reported as stopped and new by turns. */
-function isQuiet(record: CrawlerRecord, { coverage }: Calendar): boolean {
-  const pauses = record.offences.slice(1).map(([day], index) => (day - record.offences[index][0]) / DAY);
-  const habits = pauses.filter((pause) => pause < MOST_QUIET_DAYS).map((pause) => 2 * pause);
-  const quietDays = Math.min(MOST_QUIET_DAYS, Math.max(FEWEST_QUIET_DAYS, ...habits));
-  const last = lastOffence(record) ?? 0;
-  return (coverage.get(record.site) ?? []).filter((day) => day > last).length >= quietDays;
+function isQuiet({ offences, site }: CrawlerRecord, { coverage }: Calendar): boolean {
+  const days = offences.map(([day]) => day);
+  return hasStopped(days, coverage.get(site) ?? []);
 }
 
 /** A day is reported once, by the run that takes its count over the limit. */

@@ -1,8 +1,9 @@
 // Compares the audit of a run's new lines with what earlier runs remember. It is a pure function.
+import { MOST_QUIET_DAYS } from '../../audit/stops.js';
 import { getOrAdd } from '../../base/collections.js';
 import { isoTime, secondsOf, startOfDay } from '../../base/time.js';
 import type { Changes } from './changes.js';
-import { MOST_QUIET_DAYS, updateRecords, type CrawlerRecord } from './crawler-records.js';
+import { updateRecords, type CrawlerRecord } from './crawler-records.js';
 import { followEdits, type EditMemory } from './edits.js';
 import { checkHealth, isBackfill, type InputActivity } from './health.js';
 import type { DigestInput } from './input.js';

@@ -1,6 +1,5 @@
 // Cuts the period into slots of a round length, few enough to draw.
 import { DAY, HOUR, isoTime, MINUTE } from '../../base/time.js';
-import type { TimeCounts } from '../time-counts.js';
 import type { TimeAxis } from './result.js';
 
 const MOST_SLOTS = 200;
@@ -14,9 +13,9 @@ export class Axis {
   private readonly start: number;
   private readonly slots: number;
 
-  /** The first and last request. */
-  constructor(from: number, until: number) {
-    const least = (until - from + 1) / (MOST_SLOTS - 1);
+  /** `from` and `until` are the first and last request. No slot is shorter than `shortest`. */
+  constructor(from: number, until: number, shortest = MINUTE) {
+    const least = Math.max(shortest, (until - from + 1) / (MOST_SLOTS - 1));
     this.seconds = SHORT_SLOTS.find((seconds) => seconds >= least) ?? Math.ceil(least / DAY) * DAY;
     this.grain = Math.min(this.seconds, DAY);
     this.start = from - (from % this.grain);
@@ -27,7 +26,7 @@ export class Axis {
     return { start: isoTime(this.start), seconds: this.seconds, slots: this.slots };
   }
 
-  spread(counts: TimeCounts): number[] {
+  spread(counts: Iterable<readonly [time: number, count: number, ...unknown[]]>): number[] {
     const slots = new Array<number>(this.slots).fill(0);
     for (const [time, count] of counts) slots[Math.max(0, Math.min(this.slotOf(time), this.slots - 1))] += count;
     return slots;

@@ -2,10 +2,33 @@
 import type { Citation } from '../../rules/robots/types.js';
 
 export interface AuditDetail {
-  /** The slots of every timeline. Null without requests. */
+  /** The slots of every crawler's timeline. Null without requests. */
   axis: TimeAxis | null;
   /** In the order of the result's `robots`. */
   robots: RobotsDetail[];
+  /** The versions of robots.txt that changed a rule during the period, oldest first. */
+  ruleChanges: RuleChange[];
+  /** Null without requests. */
+  load: LoadTimelines | null;
+}
+
+export interface RuleChange {
+  /** An index into the result's `robots`. */
+  version: number;
+  time: string;
+  /** False if a nightly run found the edit at `time`, so that it was made since the run before. */
+  isExact: boolean;
+  /** The sites in the logs that it judges. */
+  sites: (string | null)[];
+}
+
+/** When the requests with browsers' user-agents came: a count for each slot. */
+export interface LoadTimelines {
+  /** Parts and the state keep these requests by the hour, so no slot of theirs is shorter. */
+  axis: TimeAxis;
+  browsers: number[];
+  /** In the order of the result's `disguised`. */
+  disguised: number[][];
 }
 
 export interface TimeAxis {

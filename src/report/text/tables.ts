@@ -4,6 +4,7 @@ import type { BrokenLine, CrawlerRow } from '../../audit/result.js';
 import { groupBy } from '../../base/collections.js';
 import { number } from '../../base/words.js';
 import type { Citation } from '../../rules/robots/types.js';
+import { describeStop } from '../trends.js';
 import { offencesIn, TITLES } from '../words.js';
 import type { Labels } from './labels.js';
 import type { Span, TextColumn, TextPage } from './page.js';
@@ -15,6 +16,10 @@ export function addViolators(page: TextPage, title: string, rows: readonly Crawl
   page.table(
     [...columns, { title: 'Main rule' }],
     rows.map((row) => [...cells(row), mainRule(row)?.text ?? '']),
+    (index) => {
+      const text = describeStop(rows[index]);
+      if (text) page.paragraph({ text, tone: 'good' }, 2);
+    },
   );
   if (rows.some(({ excuses }) => excuses.length > 0))
     page.paragraph({ text: 'Counts in brackets are excused.', tone: 'faint' });

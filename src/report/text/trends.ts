@@ -1,7 +1,7 @@
 // The trends as text: a sparkline for each crawler, and a table of totals.
 import type { AuditResult } from '../../audit/result.js';
 import { counted, number } from '../../base/words.js';
-import { trendsOf, type Trends } from '../trends.js';
+import { describeGaps, nameOfTotal, trendsOf, type Trends } from '../trends.js';
 import { offencesIn, TITLES } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
@@ -9,14 +9,16 @@ import type { TextPage } from './page.js';
 const MOST_WEEKS = 14;
 const BARS = '▁▂▃▄▅▆▇█';
 const NONE = '·';
+const NO_LOGS = '?';
 
-export function addTrends(page: TextPage, { crawlers }: AuditResult, labels: Labels): void {
-  const trends = trendsOf(crawlers);
+export function addTrends(page: TextPage, result: AuditResult, labels: Labels): void {
+  const trends = trendsOf(result);
   if (!trends) return;
   page.heading('Trends');
   addSparklines(page, trends, labels);
   page.gap();
   addTotals(page, trends);
+  if (result.logGaps.length > 0) page.paragraph({ text: `* ${describeGaps(result)}`, tone: 'caution' });
 }
 
 function addSparklines(
@@ -28,15 +30,18 @@ function addSparklines(
     [
       { title: ofViolators ? 'Violator' : 'Crawler' },
       { title: 'Peak', numeric: true },
-      { title: ofViolators ? 'Offences' : 'Requests' },
+      // Numeric columns are never cut, so a long name gives way to the bars.
+      { title: daysPerBar === 1 ? 'On' : 'From', numeric: true },
+      { title: ofViolators ? 'Offences' : 'Requests', numeric: true },
     ],
-    crawlerTrends.map(({ row, values }) => {
-      const peak = Math.max(...values);
-      const line = values.map((value) => (value === 0 ? NONE : BARS[Math.ceil((value / peak) * BARS.length) - 1]));
-      return [labels.crawler(row), number(peak), line.join('')];
+    crawlerTrends.map(({ row, values, peak }) => {
+      const barOf = (value: number) => BARS[Math.ceil((value / peak.value) * BARS.length) - 1];
+      const line = values.map((value) => (value === null ? NO_LOGS : value === 0 ? NONE : barOf(value)));
+      return [labels.crawler(row), number(peak.value), peak.day, line.join('')];
     }),
   );
-  const scale = `A bar is ${counted(daysPerBar, 'day')}, from ${first} to ${last}.`;
+  const hasGap = crawlerTrends.some(({ values }) => values.includes(null));
+  const scale = `A bar is ${counted(daysPerBar, 'day')}, from ${first} to ${last}${hasGap ? `, and ${NO_LOGS} stands for no logs` : ''}.`;
   page.paragraph({ text: `${scale} Counts include what is excused.`, tone: 'faint' });
 }
 
@@ -45,7 +50,9 @@ function addTotals(page: TextPage, { totals, byWeek }: Trends): void {
   const titles = { ...TITLES, requests: 'Crawler requests', bytes: 'Bytes' };
   page.table(
     [{ title: byWeek ? 'Week of' : 'Day' }, ...keys.map((key) => ({ title: titles[key], numeric: true }))],
-    totals.slice(-MOST_WEEKS).map((sums) => [sums.day, ...keys.map((key) => number(sums[key]))]),
+    totals
+      .slice(-MOST_WEEKS)
+      .map((sums) => [nameOfTotal(sums), ...keys.map((key) => (sums.hasLogs ? number(sums[key]) : NO_LOGS))]),
   );
   if (totals.length > MOST_WEEKS)
     page.paragraph(`and ${counted(totals.length - MOST_WEEKS, 'earlier week')} in --format json`);

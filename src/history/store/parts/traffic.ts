@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { parseRange } from '../../../base/addresses.js';
 import { isoTime, secondsOf } from '../../../base/time.js';
-import type { ScannedTraffic } from '../../../tally/browser-traffic.js';
+import type { BrowserTraffic } from '../../../tally/browser-traffic.js';
 
 const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const Amount = v.pipe(v.number(), v.finite(), v.minValue(0));
@@ -61,7 +61,7 @@ const Finding = v.pipe(
   ),
 );
 
-export const Traffic: v.GenericSchema<ScannedTraffic> = v.pipe(
+export const Traffic: v.GenericSchema<BrowserTraffic> = v.pipe(
   v.object({
     findings: v.array(Finding),
     browsers: v.object(BURDEN),

@@ -3,7 +3,7 @@ import { UserError } from '../../../base/errors.js';
 import { PART_START } from '../../../input/foreign.js';
 import { openRules, type ScanRules } from '../../../scan/rules.js';
 import type { FingerprintedScan } from '../../../read/read-logs.js';
-import { isScanned } from '../../../tally/browser-traffic.js';
+import { withoutMinutes } from '../../../tally/browser-traffic.js';
 import { packDays, seriesOfFetches } from '../days.js';
 import {
   CHECKSUM,
@@ -43,7 +43,7 @@ export function packPart({ tally, traces, ids }: FingerprintedScan, settings: Se
       days.push({ site, crawler, day, requests, ...placed, sample: sample && add(sample) });
     }
   }
-  const traffic = isScanned(tally.browserRequests) ? tally.browserRequests : undefined;
+  const traffic = tally.browserRequests && withoutMinutes(tally.browserRequests);
   const manifest: Manifest = {
     settings,
     logs,

@@ -1,6 +1,6 @@
 // Draws a chart with uPlot once it is in view, and reads out its values under the pointer or by the arrow keys.
 import uPlot from 'uplot';
-import type { ChartData, ChartSeries } from '../chart-data.js';
+import { isGap, type ChartData, type ChartSeries } from '../chart-data.js';
 import { element } from './dom.js';
 
 /** In CSS pixels: what fits on A4 and on Letter, at the zoom that styles/media.css gives them. */
@@ -40,7 +40,7 @@ export function addChart(frame: HTMLElement): { fitPaper(onPaper: boolean): void
 function draw(frame: HTMLElement, data: ChartData, size: { width: number; height: number }): uPlot {
   const { start, seconds } = data;
   const middles = data.series[0].values.map((_, slot) => start + (slot + 0.5) * seconds);
-  const { layers, peak } = arrange(data);
+  const { layers, peak, peakSlot } = arrange(data);
   const readout = element('div', 'readout');
   readout.role = 'status';
   const axis = { stroke: colour('axis'), font: `12px ${colour('sans')}`, ticks: { show: false } };
@@ -65,13 +65,17 @@ function draw(frame: HTMLElement, data: ChartData, size: { width: number; height
         },
       ],
       series: [{}, ...layers.map(({ series }) => lookOf(series))],
-      hooks: { setCursor: [({ cursor }) => readOut(readout, data, cursor.idx ?? null)] },
+      hooks: {
+        drawClear: [(drawn) => drawGaps(drawn, data)],
+        draw: [(drawn) => drawEdits(drawn, data)],
+        setCursor: [({ cursor }) => readOut(readout, data, cursor.idx ?? null)],
+      },
     },
     [middles, ...layers.map(({ heights }) => heights)],
     frame,
   );
   frame.append(readout);
-  addKeys(frame, plot, middles);
+  addKeys(frame, plot, middles, peakSlot);
   return plot;
 }
 
@@ -86,10 +90,11 @@ function arrange({ series, stacked }: ChartData) {
     return { series: each, heights };
   });
   const peak = Math.max(1, ...layers.flatMap(({ heights }) => heights.map(Number)));
+  const peakSlot = Math.max(0, ...layers.map(({ heights }) => heights.indexOf(peak)));
   const marks = series
     .filter(({ shape }) => shape === 'mark')
     .map((each) => ({ series: each, heights: each.values.map((value) => (value ? peak * HEADROOM.marks : null)) }));
-  return { layers: [...(stacked ? layers.reverse() : layers), ...marks], peak };
+  return { layers: [...(stacked ? layers.reverse() : layers), ...marks], peak, peakSlot };
 }
 
 function lookOf({ tone, shape }: ChartSeries): uPlot.Series {
@@ -99,39 +104,74 @@ function lookOf({ tone, shape }: ChartSeries): uPlot.Series {
   return { fill, width: 0, points: { show: false }, paths: uPlot.paths.bars!({ size }) };
 }
 
+function drawGaps(plot: uPlot, { gaps }: ChartData): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  ctx.fillStyle = colour('grid');
+  for (const { from, until } of gaps) {
+    const [left, right] = [from, until].map((time) => Math.max(bbox.left, plot.valToPos(time, 'x', true)));
+    ctx.fillRect(left, bbox.top, Math.min(right, bbox.left + bbox.width) - left, bbox.height);
+  }
+  ctx.restore();
+}
+
+function drawEdits(plot: uPlot, { edits }: ChartData): void {
+  const { ctx, bbox } = plot;
+  const width = 2 * uPlot.pxRatio;
+  ctx.save();
+  ctx.fillStyle = colour('violet');
+  for (const { time } of edits) ctx.fillRect(plot.valToPos(time, 'x', true) - width / 2, bbox.top, width, bbox.height);
+  ctx.restore();
+}
+
 function timeLabel(time: number): string {
   if (time % DAY === 0)
     return new Date(time * 1000).toLocaleDateString('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
   return iso(time).slice(11, time % 60 === 0 ? 16 : 19);
 }
 
-function readOut(readout: HTMLElement, { start, seconds, series }: ChartData, slot: number | null): void {
+function readOut(readout: HTMLElement, data: ChartData, slot: number | null): void {
   if (slot === null) return readout.replaceChildren();
-  const from = iso(start + slot * seconds).slice(0, seconds < DAY ? 16 : 10);
+  const { start, seconds, series, edits } = data;
+  const from = start + slot * seconds;
+  const figure = (value: number) => element('b', '', value.toLocaleString('en'));
+  const lines = series
+    .filter(({ values }) => values[slot] > 0)
+    .flatMap(({ label, tone, shape = 'bar', values, names = [], busiest }) => [
+      element('p', '', element('i', `${tone} ${shape}`), `${label} `, figure(values[slot])),
+      ...(busiest?.[slot] ?? []).map(([at, value]) =>
+        element('p', 'who', element('span', '', `${names[at]} `), figure(value)),
+      ),
+    ]);
   readout.classList.toggle('left', slot > series[0].values.length / 2);
   readout.replaceChildren(
-    element('b', '', `${from.replace('T', ' ')} UTC`),
-    ...series.map(({ label, tone, shape = 'bar', values }) =>
-      element(
-        'p',
-        '',
-        element('i', `${tone} ${shape}`),
-        `${label} `,
-        element('b', '', values[slot].toLocaleString('en')),
-      ),
+    element(
+      'b',
+      '',
+      `${iso(from)
+        .slice(0, seconds < DAY ? 16 : 10)
+        .replace('T', ' ')} UTC`,
     ),
+    ...edits
+      .filter(({ time }) => time >= from && time < from + seconds)
+      .map(({ label }) => element('p', '', element('i', 'edit'), label)),
+    ...(lines.length > 0 ? lines : [element('p', '', isGap(data, slot) ? 'No logs' : 'No requests')]),
   );
 }
 
-function addKeys(frame: HTMLElement, plot: uPlot, middles: number[]): void {
+function addKeys(frame: HTMLElement, plot: uPlot, middles: number[], peakSlot: number): void {
   frame.tabIndex = 0;
   frame.role = 'group';
-  frame.ariaLabel = 'Chart. The left and right arrow keys read out its values.';
+  frame.ariaLabel = 'Chart. The left and right arrow keys read out its values, and the up arrow its peak.';
   frame.addEventListener('keydown', (event) => {
     const [slot, last] = [plot.cursor.idx ?? -1, middles.length - 1];
-    const next = { ArrowLeft: Math.max(0, slot - 1), ArrowRight: Math.min(last, slot + 1), Home: 0, End: last }[
-      event.key
-    ];
+    const next = {
+      ArrowLeft: Math.max(0, slot - 1),
+      ArrowRight: Math.min(last, slot + 1),
+      ArrowUp: peakSlot,
+      Home: 0,
+      End: last,
+    }[event.key];
     if (next === undefined) return;
     event.preventDefault();
     plot.setCursor({ left: plot.valToPos(middles[next], 'x'), top: 1 });

@@ -1,21 +1,32 @@
 // Charts. Sizes are SVG attributes, because the page's policy forbids style attributes.
 import type { ComponentChildren } from 'preact';
 import { maxOf, sumBy } from '../../../base/collections.js';
-import { DAY, HOUR, isoTime, MINUTE } from '../../../base/time.js';
+import { DAY, HOUR, isoDate, isoTime, MINUTE } from '../../../base/time.js';
 import { counted, duration, minute, number } from '../../../base/words.js';
-import type { ChartData, Tone } from '../chart-data.js';
+import { printable } from '../../text/printable.js';
+import type { ChartData, Timeframe, Tone } from '../chart-data.js';
 import { total } from '../figures.js';
 
-/** A bar's greatest width in pixels, and the number of steps in its height. */
-const SPARK = { bar: 18, height: 40 };
+/** The number of steps in a bar's height. */
+const SPARK_HEIGHT = 40;
 
 function slotName(seconds: number): string {
   if (seconds >= DAY) return seconds === DAY ? 'day' : counted(seconds / DAY, 'day');
   return { [MINUTE]: 'minute', [HOUR]: 'hour' }[seconds] ?? duration(seconds);
 }
 
-export function slotStart({ start, seconds }: ChartData, slot: number): string {
-  return minute(isoTime(start + slot * seconds));
+export function slotStart({ start, seconds }: Timeframe, slot: number): string {
+  const time = start + slot * seconds;
+  return seconds < DAY ? minute(isoTime(time)) : isoDate(time);
+}
+
+export function busiestIn({ series }: ChartData, slot: number): { name: string; requests: number } | undefined {
+  return series
+    .flatMap(
+      ({ names = [], busiest }) => busiest?.[slot].map(([at, requests]) => ({ name: names[at], requests })) ?? [],
+    )
+    .sort((a, b) => b.requests - a.requests)
+    .at(0);
 }
 
 /** Without scripts it shows the totals alone. */
@@ -24,8 +35,10 @@ export function Chart({ data, title }: { data: ChartData; title: string }) {
   if (series.length === 0) return null;
   const summed = data.stacked ? series : series.slice(0, 1);
   const totals = series[0].values.map((_, slot) => sumBy(summed, ({ values }) => values[slot]));
-  const peak = maxOf(totals, (value) => value);
-  const caption = `${title} per ${slotName(data.seconds)}. The peak is ${number(peak)}, at ${slotStart(data, totals.indexOf(peak))} UTC.`;
+  // The page spells out invisible characters with backslashes, which inside finished JSON would break it.
+  const json = JSON.stringify({ ...data, series }, (_, value: unknown) =>
+    typeof value === 'string' ? printable(value) : value,
+  );
   return (
     <figure>
       <ul class="legend">
@@ -35,29 +48,64 @@ export function Chart({ data, title }: { data: ChartData; title: string }) {
             {label} <b>{number(total(values))}</b>
           </li>
         ))}
+        <Signs frames={[data]} />
       </ul>
-      <div class="plot" data-chart={JSON.stringify({ ...data, series })}>
-        <Sparkline values={totals} tone="grey" label={title} />
+      <div class="plot" data-chart={json}>
+        <Sparkline frame={data} values={totals} tone="grey" label={title} />
       </div>
-      <figcaption>{caption}</figcaption>
+      <figcaption>{`${title} per ${slotName(data.seconds)}. ${describePeak(data, totals)}`}</figcaption>
     </figure>
   );
 }
 
-export function Sparkline({ values, tone, label }: { values: number[]; tone: Tone; label: string }) {
-  const peak = maxOf(values, (value) => value);
-  const bars = values.map((value, at) => (value ? `M${at} 0v-${Math.ceil((value / peak) * SPARK.height)}` : ''));
-  const box = `-.5 -${SPARK.height} ${values.length} ${SPARK.height}`;
+function describePeak(data: ChartData, totals: readonly number[]): string {
+  const peak = maxOf(totals, (value) => value);
+  const slot = totals.indexOf(peak);
+  const when = `${data.seconds === DAY ? 'on' : 'from'} ${slotStart(data, slot)} UTC`;
+  const busiest = busiestIn(data, slot);
+  return `The peak is ${number(peak)}, ${when}${busiest ? `, when ${busiest.name} made ${number(busiest.requests)}` : ''}.`;
+}
+
+/** The entries of a legend for what some charts show besides their counts. */
+export function Signs({ frames }: { frames: Timeframe[] }) {
   return (
-    <svg
-      class={`spark ${tone}`}
-      width={values.length * SPARK.bar}
-      viewBox={box}
-      preserveAspectRatio="none"
-      role="img"
-      aria-label={label}
-    >
+    <>
+      {frames.some(({ edits }) => edits.length > 0) && (
+        <li>
+          <i class="edit" />
+          Edit of robots.txt
+        </li>
+      )}
+      {frames.some(({ gaps }) => gaps.length > 0) && (
+        <li>
+          <i class="gap" />
+          No logs
+        </li>
+      )}
+    </>
+  );
+}
+
+interface SparklineProps {
+  frame: Timeframe;
+  /** Null for a slot without logs. */
+  values: (number | null)[];
+  tone: Tone;
+  label: string;
+}
+
+export function Sparkline({ frame, values, tone, label }: SparklineProps) {
+  const peak = maxOf(values, Number);
+  const x = (time: number) => Number(((time - frame.start) / frame.seconds - 0.5).toFixed(2));
+  const bars = values.map((value, at) => (value ? `M${at} 0v-${Math.ceil((value / peak) * SPARK_HEIGHT)}` : ''));
+  const gaps = frame.gaps.map(({ from, until }) => `M${x(from)} 0v-${SPARK_HEIGHT}H${x(until)}V0z`);
+  const edits = frame.edits.map(({ time }) => `M${x(time)} 0v-${SPARK_HEIGHT}`);
+  const box = `-.5 -${SPARK_HEIGHT} ${values.length} ${SPARK_HEIGHT}`;
+  return (
+    <svg class={`spark ${tone}`} viewBox={box} preserveAspectRatio="none" role="img" aria-label={label}>
+      {gaps.length > 0 && <path class="gap" d={gaps.join('')} />}
       <path d={bars.join('')} />
+      {edits.length > 0 && <path class="edit" d={edits.join('')} />}
     </svg>
   );
 }

@@ -2,13 +2,18 @@
 import prettyBytes from 'pretty-bytes';
 import type { CrawlerRow } from '../../../audit/result.js';
 import { brief, number } from '../../../base/words.js';
+import { describeStop } from '../../trends.js';
 import { offencesIn, TITLES } from '../../words.js';
 import type { View } from '../view.js';
 import { numeric, type HtmlColumn } from './table.js';
 import { count, CrawlerName } from './text.js';
 
 export function nameColumn(view: View): HtmlColumn<CrawlerRow> {
-  return { title: 'Crawler', value: (row) => brief(row.name), cell: (row) => <CrawlerName row={row} view={view} /> };
+  return {
+    title: 'Crawler',
+    value: (row) => brief(row.name),
+    cell: (row) => <CrawlerName row={row} view={view} remark={describeStop(row)} />,
+  };
 }
 
 /** What is excused stands apart, below what is charged. */

@@ -1,14 +1,14 @@
 // Each crawler in detail: its timeline, what it broke, and where it went.
 import prettyBytes from 'pretty-bytes';
-import type { CrawlerRow, GapBin, TimeAxis, Timeline } from '../../../audit/result.js';
+import type { CrawlerRow, GapBin, Timeline } from '../../../audit/result.js';
 import { platform } from '../../../base/platform.js';
-import { secondsOf } from '../../../base/time.js';
 import { counted, duration, minute, number } from '../../../base/words.js';
 import { describeFetches, serverTime } from '../../words.js';
-import type { ChartSeries, Tone } from '../chart-data.js';
+import type { ChartSeries, Timeframe, Tone } from '../chart-data.js';
 import { BudgetLists, Traps } from '../parts/budget.js';
 import { Bars, Chart } from '../parts/charts.js';
 import { Callout, Code, CrawlerName, Facts, VerdictBadge, WebLink } from '../parts/text.js';
+import { timeframeOf } from '../timeframe.js';
 import type { Section, View } from '../view.js';
 import { Offences } from './offences.js';
 
@@ -45,7 +45,7 @@ function Profile({ row, view }: { row: CrawlerRow; view: View }) {
   const axis = view.result.detail?.axis;
   return (
     <div class="body">
-      {detail && axis && <Visits timeline={detail.timeline} axis={axis} />}
+      {detail && axis && <Visits timeline={detail.timeline} frame={timeframeOf(view.result, axis, row)} />}
       <Offences row={row} view={view} />
       <Callout kind="note" title="What is excused, and why" texts={row.explanations} />
       {detail?.budget && <Traps traps={detail.budget.traps} />}
@@ -84,7 +84,7 @@ function basicFacts(row: CrawlerRow, { labels }: View) {
   };
 }
 
-function Visits({ timeline, axis }: { timeline: Timeline; axis: TimeAxis }) {
+function Visits({ timeline, frame }: { timeline: Timeline; frame: Timeframe }) {
   const series: ChartSeries[] = [
     { label: 'Requests', tone: 'grey', values: timeline.requests },
     { label: 'Off hours', tone: 'sky', values: timeline.offHours },
@@ -97,12 +97,7 @@ function Visits({ timeline, axis }: { timeline: Timeline; axis: TimeAxis }) {
     },
     { label: 'Read robots.txt', tone: 'blue', values: timeline.robotsFetches, shape: 'mark' },
   ];
-  return (
-    <Chart
-      title="Its requests"
-      data={{ start: secondsOf(axis.start), seconds: axis.seconds, stacked: false, series }}
-    />
-  );
+  return <Chart title="Its requests" data={{ ...frame, stacked: false, series }} />;
 }
 
 function About({ row, view }: { row: CrawlerRow; view: View }) {

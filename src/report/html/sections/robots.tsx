@@ -12,10 +12,11 @@ import { RobotsListing } from './robots-listing.js';
 const MOST = { files: 12, lines: 1500, linesOfOne: 400, findings: 8, edits: 25 };
 
 export function robotsSection({ result, room }: View): Section | null {
-  const { robots, robotsFindings, detail } = result;
+  const { robots, robotsFindings, detail, period } = result;
   if (!detail || robots.length === 0) return null;
   const latestFirst = [...robots.keys()].sort((a, b) => (robots[b].from ?? '').localeCompare(robots[a].from ?? ''));
-  const shown = latestFirst.slice(0, MOST.files);
+  const isLater = (version: number) => period !== null && (robots[version].from ?? '') > period.until;
+  const shown = latestFirst.toSorted((a, b) => Number(isLater(a)) - Number(isLater(b))).slice(0, MOST.files);
   const mostLines = Math.floor(room * Math.min(MOST.linesOfOne, MOST.lines / shown.length));
   const findings = robotsFindings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
   return {
@@ -32,15 +33,22 @@ export function robotsSection({ result, room }: View): Section | null {
         <div class="card profiles">
           {shown.map((version, index) => {
             const { host, source, from } = robots[version];
-            const previous = latestFirst.slice(index + 1).find((other) => robots[other].host === host);
+            const previous = latestFirst
+              .slice(latestFirst.indexOf(version) + 1)
+              .find((other) => robots[other].host === host);
             return (
-              <details open={index === 0}>
+              <details open={index === 0 && !isLater(version)}>
                 <summary>
                   <span class="name">
                     <b>{host === null ? 'robots.txt' : `${brief(host)}/robots.txt`}</b>{' '}
                     <small>{brief(source.replace(/^(?!https?:).*[\\/]/, ''))}</small>
                   </span>
-                  {from && <span class="faint">from {minute(from)}</span>}
+                  {from && (
+                    <span class="faint">
+                      from {minute(from)}
+                      {isLater(version) && ', after this period'}
+                    </span>
+                  )}
                 </summary>
                 <div class="body">
                   {previous !== undefined && (
