@@ -149,7 +149,7 @@ function Violators({ view }: { view: View }) {
         robots.txt is the file in which a site tells crawlers which pages to leave alone and how long to wait between
         requests.
       </p>
-      <ViolatorStep row={shown[0]} view={view} />
+      <ViolatorStep row={shown.find(({ stoppedAfter }) => !stoppedAfter) ?? shown[0]} view={view} />
     </div>
   );
 }

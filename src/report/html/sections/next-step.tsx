@@ -34,9 +34,17 @@ export function ViolatorStep({ row, view }: { row: CrawlerRow; view: View }) {
   const refuse = canWrite
     ? 'If it goes on, see whether it can be refused.'
     : 'There is nobody to write to, so see whether it can be refused.';
+  const sentence = <strong>{`${subjectOf(row)} ${deeds}${site ? ` on ${brief(site)}` : ''}${knew}.`}</strong>;
+  if (row.stoppedAfter)
+    return (
+      <div class="callout step">
+        {sentence}
+        <p>{`It has not done so since ${row.stoppedAfter}, so there is nothing to do now.`}</p>
+      </div>
+    );
   return (
     <div class="callout step">
-      <strong>{`${subjectOf(row)} ${deeds}${site ? ` on ${brief(site)}` : ''}${knew}.`}</strong>
+      {sentence}
       {canWrite && (
         <Command
           view={view}
