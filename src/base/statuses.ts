@@ -1,6 +1,8 @@
 // What an HTTP status tells of a request.
 
 export const NOT_MODIFIED = 304;
+/** A scan gives every status as a number below this. */
+export const STATUS_COUNT = 1000;
 /** With nginx's 444, which closes the connection. */
 const REFUSALS = new Set([401, 403, 406, 429, 444, 451]);
 

@@ -1,44 +1,50 @@
 // A client that loaded an asset has an alibi, and is never part of a finding. Alibis are kept in a Bloom filter, which
 // takes the same memory for any number, merges in any order, and errs only by giving one to a client that has none.
 
+/** The filter's words, and then one that counts the bits that are set. That count only grows, whatever the order of lines. */
 const WORDS = 1 << 20;
+const BITS_SET = WORDS;
+export const ALIBI_WORDS = WORDS + 1;
 /** Up to about half this many clients with an alibi are all kept for comparison. Of more, a sample is. */
 const BITS_BEFORE_SAMPLING = 1 << 16;
 /** Past so many requests, only a sample of networks is looked at. */
 const MOST_REQUESTS = 5_000_000;
 
 export class Alibis {
-  /** The number of bits that are set. It only grows, whatever the order of lines. */
-  private bits = 0;
   /** Means nothing, but keeps the compiler from dropping the loads of `prefetch`. */
   fetched = 0;
 
-  constructor(readonly words: Int32Array = new Int32Array(WORDS)) {}
+  /** Several threads may add to the same `words` at once. */
+  constructor(readonly words: Int32Array = new Int32Array(ALIBI_WORDS)) {}
 
-  static merge(filters: readonly Int32Array[]): Alibis {
-    const merged = new Alibis(filters.at(0));
-    for (const words of filters.slice(1)) for (let i = 0; i < words.length; i++) merged.words[i] |= words[i];
-    for (let i = 0; i < WORDS; i++) merged.bits += countBits(merged.words[i]);
-    return merged;
+  /** Adds all alibis of another filter. */
+  merge(other: Int32Array): this {
+    const { words } = this;
+    for (let at = 0; at < Math.min(other.length, WORDS); at++) {
+      if (other[at] === words[at]) continue;
+      words[BITS_SET] += countBits(other[at] & ~words[at]);
+      words[at] |= other[at];
+    }
+    return this;
   }
 
-  /** Takes hashes of clients and networks. In a loop with no branch, the waits for memory overlap. */
+  /** Takes hashes of clients and networks. */
   add(hashes: Int32Array): void {
     const { words } = this;
     let bits = 0;
     for (let i = 0; i < hashes.length; i++) {
       const at = hashes[i] & (WORDS - 1);
-      const missing = bitsOf(hashes[i]) & ~words[at];
-      words[at] |= missing;
-      bits += countBits(missing);
+      const own = bitsOf(hashes[i]);
+      if ((own & ~words[at]) !== 0) bits += countBits(own & ~Atomics.or(words, at, own));
     }
-    this.bits += bits;
+    Atomics.add(words, BITS_SET, bits);
   }
 
-  /** Fetches these hashes' words into the processor's cache, all at once. */
+  /** Fetches these hashes' words into the processor's cache. In a loop with no branch, the waits for memory overlap. */
   prefetch(hashes: Int32Array): void {
+    const { words } = this;
     let any = 0;
-    for (let i = 0; i < hashes.length; i++) any |= this.words[hashes[i] & (WORDS - 1)];
+    for (let i = 0; i < hashes.length; i++) any |= words[hashes[i] & (WORDS - 1)];
     this.fetched = any;
   }
 
@@ -48,7 +54,7 @@ export class Alibis {
 
   /** Each kept client with an alibi stands for this many. It is a power of two. */
   get sampling(): number {
-    return 2 ** Math.max(0, 32 - Math.clz32(this.bits / BITS_BEFORE_SAMPLING / 2));
+    return 2 ** Math.max(0, 32 - Math.clz32(this.words[BITS_SET] / BITS_BEFORE_SAMPLING / 2));
   }
 }
 

@@ -49,24 +49,30 @@ export interface BrowserRows {
   rules: RuleLine[];
 }
 
+/** How many clients with an alibi, and how many networks, each kept one stands for. */
+export interface Sampling {
+  clients: number;
+  networks: number;
+}
+
 /**
  * Whether a row is still needed. Clients with an alibi are needed only for comparison, so a sample of them will do.
  * Both samplings only rise as lines are read, so a thread may drop a row early and the result is the same.
  */
-export function isNeeded(
-  clientHash: number,
-  networkHash: number,
-  alibis: Alibis,
-  sampling: { clients: number; networks: number },
-): boolean {
+export function isNeeded(clientHash: number, networkHash: number, alibis: Alibis, sampling: Sampling): boolean {
   return (
     isSampled(networkHash, sampling.networks) && (isSampled(clientHash, sampling.clients) || !alibis.has(clientHash))
   );
 }
 
+/** Drops the rows that are no longer needed. */
+export function keepNeeded(blocks: readonly Uint32Array[], alibis: Alibis, sampling: Sampling): Uint32Array[] {
+  return keepRows(blocks, (row) => isNeeded(row.clientHash, row.networkHash, alibis, sampling));
+}
+
 /** It uses up the parts' blocks. */
 export function joinBrowserRows(parts: readonly ThreadBrowsers[]): BrowserRows {
-  const alibis = Alibis.merge(parts.map((part) => part.alibis));
+  const alibis = parts.slice(1).reduce((all, part) => all.merge(part.alibis), new Alibis(parts[0].alibis));
   const sampling = { clients: alibis.sampling, networks: networkSampling(sumBy(parts, ({ rowsSeen }) => rowsSeen)) };
   const [sites, shapes, ruleKeys] = [new TextTable(), new TextTable(), new TextTable()];
   const signs: SiteSigns[][] = [];
@@ -79,7 +85,7 @@ export function joinBrowserRows(parts: readonly ThreadBrowsers[]): BrowserRows {
     );
     const ruleNumbers = part.rules.map(({ version, line }) => ruleKeys.numberOf(`${version} ${line}`));
     part.rules.forEach((rule, number) => (rules[ruleNumbers[number]] = rule));
-    const kept = keepRows(part.blocks, (row) => isNeeded(row.clientHash, row.networkHash, alibis, sampling));
+    const kept = keepNeeded(part.blocks, alibis, sampling);
     forEachRow(kept, (row) => {
       row.setHalf(Half.Site, siteNumbers[row.half(Half.Site)]);
       row.setWord(Word.Shape, shapeNumbers[row.word(Word.Shape)]);

@@ -39,7 +39,7 @@ export class Clients {
       if (!row.has(RowFlag.Page)) return;
       const time = row.word(Word.Time);
       const shape = row.word(Word.Shape);
-      const rest = ((row.half(Half.Flags) << 27) | (row.half(Half.Agent) << 14) | (row.half(Half.Url) >>> 2)) >>> 0;
+      const rest = tieBreakerOf(row);
       // Within a second, what the rows hold decides, since their order depends on the threads.
       const isFirst =
         !(flags[client] & Flag.HasPage) ||
@@ -96,6 +96,15 @@ export class Clients {
   private has(row: Row, anyOf: Flag): boolean {
     return (this.flags[this.ofRow[row.index]] & anyOf) !== 0;
   }
+}
+
+/** The bits that a row's URL and user-agent get in its tie-breaker. Its flags take the rest. */
+const TIE_BITS = { url: 14, agent: 13 };
+const HALF_BITS = 16;
+
+function tieBreakerOf(row: Row): number {
+  const flagsAndAgent = (row.half(Half.Flags) << TIE_BITS.agent) | row.half(Half.Agent);
+  return ((flagsAndAgent << TIE_BITS.url) | (row.half(Half.Url) >>> (HALF_BITS - TIE_BITS.url))) >>> 0;
 }
 
 /** Fills `ofRow`, and returns the number of clients. Its table is sized once, since there may be millions. */

@@ -1,6 +1,6 @@
 // Finds the crawlers that pose as browsers. No single request proves anything, so the rules judge clients and crowds,
 // the surest rule first. Naming a person is worse than missing a bot.
-import { compareText } from '../base/collections.js';
+import { compareText, sumBy } from '../base/collections.js';
 import { proxyTest } from '../base/proxies.js';
 import { HOUR, MINUTE } from '../base/time.js';
 import type { BrowserTraffic, TrafficCounts } from '../tally/browser-traffic.js';
@@ -32,7 +32,7 @@ export const BLIND = {
 
 export function findDisguises(parts: readonly ThreadBrowsers[]): BrowserTraffic {
   const all = parts.map(({ totals }) => [totals, 1] as const);
-  const { requests } = burdenOf(all);
+  const requests = sumBy(parts, ({ totals }) => totals.requests);
   if (requests === 0)
     return {
       findings: [],
@@ -98,6 +98,7 @@ function isMostlyProxies({ rows, clients }: Suspects, isProxy: (address: bigint)
 }
 
 function busiestSite({ blocks, sites }: BrowserRows): BrowserRows['sites'][number] {
+  if (sites.length === 1) return sites[0];
   const counts = new Uint32Array(sites.length);
   forEachRow(blocks, (row) => void counts[row.half(Half.Site)]++);
   return sites[

@@ -2,12 +2,12 @@
 // they leave at once or hold it already, so a crowd stands out only if nearly none of its clients does.
 import { addTo, groupBy, sumBy } from '../base/collections.js';
 import { DAY } from '../base/time.js';
-import { counted, eitherOf, number, someOf } from '../base/words.js';
+import { counted, eitherOf, number, percent, someOf } from '../base/words.js';
 import { KeyTable } from '../tally/key-table.js';
 import { impossibilityOf, versionOf } from './agents.js';
 import { ENOUGH_NETWORKS } from './browser-rows.js';
 import { forEachRow, Half, Row, RowFlag, Word } from './rows.js';
-import { FewDistinct, shareOf, Suspects, type Suspicion } from './suspects.js';
+import { FewDistinct, Suspects, type Suspicion } from './suspects.js';
 
 /** Requests with impossible user-agents are a finding from this many on. */
 const LEAST_IMPOSSIBLE = 20;
@@ -108,7 +108,7 @@ function compareAlibis(accused: readonly Crowd[], all: readonly Crowd[]): string
   );
   if (others[0] < ENOUGH_NETWORKS || others[0] < others[1] * LEAST_USUAL_ALIBIS) return null;
   const own = figures(accused);
-  return `${shareOf(...own)} of these ${number(own[1])} clients loaded an asset, against ${shareOf(...others)} of the site's other visitors.`;
+  return `${percent(...own)} of these ${number(own[1])} clients loaded an asset, against ${percent(...others)} of the site's other visitors.`;
 }
 
 export function findImpossibleAgents(suspects: Suspects): void {

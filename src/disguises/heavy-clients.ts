@@ -3,9 +3,9 @@
 import { formatAddress, networkOf } from '../base/addresses.js';
 import { addTo, getOrAdd, sumBy } from '../base/collections.js';
 import { DAY } from '../base/time.js';
-import { counted, number } from '../base/words.js';
+import { counted, number, percent } from '../base/words.js';
 import { addressOfClient, forEachRow, Half, networkLow, Row, RowFlag, Word } from './rows.js';
-import { shareOf, Suspects, type Suspicion } from './suspects.js';
+import { Suspects, type Suspicion } from './suspects.js';
 
 const WEEK = 7 * DAY;
 /** The different pages without a referrer that it takes within a week. In 13 real logs, no person had more than 18. */
@@ -139,8 +139,8 @@ function describe(
     reasons: [
       `${who} asked for ${counted(pages, 'page')}, at least ${number(candidate.mostUrls)} of them different, and loaded no ${candidate.pictures > 0 ? 'style sheet or script' : 'asset'}.`,
       candidate.isCold
-        ? `${shareOf(coldPages, pages)} of its pages had no referrer, against ${shareOf(people.cold, people.pages)} of other visitors'.`
-        : `${shareOf(candidate.withDeepReferrer, pages)} of its pages were opened from a page of the site, against ${shareOf(people.byLink, people.pages)} of other visitors'.`,
+        ? `${percent(coldPages, pages)} of its pages had no referrer, against ${percent(people.cold, people.pages)} of other visitors'.`
+        : `${percent(candidate.withDeepReferrer, pages)} of its pages were opened from a page of the site, against ${percent(people.byLink, people.pages)} of other visitors'.`,
     ],
   };
 }

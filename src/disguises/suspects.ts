@@ -63,7 +63,3 @@ export class FewDistinct extends Set<number> {
     if (!this.isEnough) this.add(value);
   }
 }
-
-export function shareOf(part: number, whole: number): string {
-  return `${Math.round((100 * part) / Math.max(1, whole))}%`;
-}

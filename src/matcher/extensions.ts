@@ -11,6 +11,7 @@ export function compileExtensions(): Int32Array {
     table.set([key, flag], findExtension(table, key));
   };
   for (const extension of ASSET_EXTENSIONS) add(extension, RequestFlag.Asset);
+  for (const extension of ['css', 'js', 'mjs']) add(extension, RequestFlag.Asset | RequestFlag.StyleOrScript);
   for (const extension of DATA_EXTENSIONS) add(extension, RequestFlag.Data);
   for (const extension of DOCUMENT_EXTENSIONS) add(extension, RequestFlag.Document);
   return table;

@@ -140,6 +140,8 @@ export const enum RequestFlag {
   /** The method is GET, or the log records none. */
   Get = 64,
   Head = 128,
+  /** With Asset: it is a style sheet or a script. */
+  StyleOrScript = 256,
   /** A target with none of these flags is a page. */
   NotPage = Robots | WellKnown | Asset | Data | Document,
 }

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import type { Worker } from 'node:worker_threads';
 import { UserError } from '../base/errors.js';
 import { packageFile } from '../package-files.js';
+import { createShared } from '../scan/collectors/index.js';
 import { Counter, type Job, type ThreadResult } from './job.js';
 import { runThread } from './thread.js';
 
@@ -28,6 +29,7 @@ export function countThreads({ files, tasks, queue }: Job, taskSize: number, wan
 export async function runThreads(job: Job, threads: number): Promise<ThreadResult[]> {
   Atomics.store(job.counters, Counter.NextInQueue, BigInt(threads));
   if (threads === 1) return [await runThread(job, 0)];
+  job = { ...job, shared: createShared(job.collect) };
   const { Worker } = await import('node:worker_threads');
   const workers = Array.from({ length: threads - 1 }, (_, index) => {
     return new Worker(packageFile('dist/worker.cjs'), { workerData: { job, thread: index + 1 }, execArgv: [] });

@@ -11,7 +11,7 @@ export async function work(): Promise<void> {
 
 /** The memory of every typed array in a value, which can move to another thread instead of being copied. */
 function buffersIn(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
-  if (ArrayBuffer.isView(value)) found.add(value.buffer as ArrayBuffer);
-  else if (typeof value === 'object' && value !== null) for (const part of Object.values(value)) buffersIn(part, found);
+  if (ArrayBuffer.isView(value)) return value.buffer instanceof ArrayBuffer ? found.add(value.buffer) : found;
+  if (typeof value === 'object' && value !== null) for (const part of Object.values(value)) buffersIn(part, found);
   return found;
 }

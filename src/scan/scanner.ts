@@ -8,7 +8,7 @@ import { Escapes, Field, Slot } from '../matcher/protocol.js';
 import type { Period } from '../tally/tally.js';
 import type { TextList } from '../tally/texts.js';
 import type { Collector } from './collectors/collector.js';
-import { createCollectors, readsBrowsers, type Parts, type Wanted } from './collectors/index.js';
+import { createCollectors, readsBrowsers, type Parts, type Shared, type Wanted } from './collectors/index.js';
 import { LineBuffer } from './line-buffer.js';
 import { LineCounter, type Section } from './line-counter.js';
 import { ProxiedClients } from './proxied-clients.js';
@@ -24,6 +24,7 @@ export interface ScannerSettings {
   keepsSince?: number;
   trustedProxies: readonly string[];
   collect: Wanted;
+  shared?: Shared;
   /** The most bytes that the matcher is given at once. It changes no result. */
   chunkSize: number;
 }
@@ -51,7 +52,7 @@ export class Scanner {
   }
 
   private constructor(
-    { period, keepsSince, trustedProxies, collect, chunkSize }: ScannerSettings,
+    { period, keepsSince, trustedProxies, collect, shared, chunkSize }: ScannerSettings,
     private readonly resolver: ScanResolver,
     private readonly matcher: Matcher,
     private readonly filter?: LineFilter,
@@ -62,7 +63,7 @@ export class Scanner {
     const sink = { addLines: this.addLines.bind(this), addLongLine: () => this.counter.addLongLine() };
     this.lines = new LineBuffer(matcher, sink, chunkSize);
     this.counter = new LineCounter(matcher, period, resolver.noAgent, keepsSince);
-    this.collectors = createCollectors(collect, resolver);
+    this.collectors = createCollectors(collect, resolver, shared);
     this.clients =
       trustedProxies.length > 0 ? new ProxiedClients(trustedProxies, resolver.addresses, withBrowsers) : null;
   }

@@ -11,8 +11,8 @@ const SOONER = 4;
 const NO_ALIBIS = new Int32Array(0);
 
 export class RecentBrowsers {
-  private alibis = new Alibis().words;
-  private olderAlibis = new Alibis().words;
+  private alibis = new Alibis();
+  private olderAlibis = new Alibis();
   /** By part: the number of requests for which its networks have been sampled. */
   private readonly sampledFor = new WeakMap<ThreadBrowsers, number>();
 
@@ -25,8 +25,8 @@ export class RecentBrowsers {
   /** Takes a new part's alibis out of it, and frees what it no longer needs. `peers` are the other parts of its window. */
   adopt(part: ThreadBrowsers, peers: readonly ThreadBrowsers[], now: number): void {
     if (now - this.renewed >= this.lifetime)
-      [this.olderAlibis, this.alibis, this.renewed] = [this.alibis, new Alibis().words, now];
-    if (part.signs.some(({ loadingAssets }) => loadingAssets.size > 0)) addAlibis(this.alibis, part.alibis);
+      [this.olderAlibis, this.alibis, this.renewed] = [this.alibis, new Alibis(), now];
+    if (part.signs.some(({ loadingAssets }) => loadingAssets.size > 0)) this.alibis.merge(part.alibis);
     part.alibis = NO_ALIBIS;
     part.blocks = copyOf(part.blocks);
 
@@ -44,16 +44,11 @@ export class RecentBrowsers {
     const copies = parts.map((part) => ({ ...part, blocks: copyOf(part.blocks), rowsSeen: 0 }));
     // The first copy stands for all in what the merge adds up.
     if (copies.length > 0) {
-      copies[0].alibis = addAlibis(this.alibis.slice(), this.olderAlibis);
+      copies[0].alibis = new Alibis(this.alibis.words.slice()).merge(this.olderAlibis.words).words;
       copies[0].rowsSeen = maxOf(parts, (part) => this.sampledFor.get(part) ?? 0);
     }
     return findDisguises(copies);
   }
-}
-
-function addAlibis(words: Int32Array, more: Int32Array): Int32Array {
-  for (let i = 0; i < words.length; i++) words[i] |= more[i];
-  return words;
 }
 
 function copyOf(blocks: readonly Uint32Array[]): Uint32Array[] {

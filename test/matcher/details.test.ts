@@ -76,6 +76,7 @@ function flagsOf({ Method, Target }) {
     method |
     (path === '/robots.txt' ? RequestFlag.Robots : 0) |
     (ASSET_EXTENSIONS.includes(extension) ? RequestFlag.Asset : 0) |
+    (/^(css|m?js)$/.test(extension) ? RequestFlag.StyleOrScript : 0) |
     (DATA_EXTENSIONS.includes(extension) ? RequestFlag.Data : 0) |
     (DOCUMENT_EXTENSIONS.includes(extension) ? RequestFlag.Document : 0)
   );

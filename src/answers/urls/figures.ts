@@ -1,12 +1,12 @@
 // Adds up the requests of one row after another.
 import { getOrAdd } from '../../base/collections.js';
+import { STATUS_COUNT } from '../../base/statuses.js';
 import { isoTime } from '../../base/time.js';
 import { NO_VERSION } from '../../rules/sites/rulebook.js';
 import { RulingFlag } from '../../tally/ruling.js';
 import { comparePositions, positionOf, type Run } from '../../tally/runs.js';
 import type { UrlCounts, UrlRow } from './result.js';
 
-const STATUS_COUNT = 1000;
 const NO_STATUSES = Object.freeze({});
 
 export class Figures {

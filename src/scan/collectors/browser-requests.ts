@@ -1,15 +1,14 @@
 // Keeps what it takes to tell disguised crawlers from people: who loaded assets, and a row for each other request.
 import { isRedirect } from '../../base/statuses.js';
 import { classOfAgent } from '../../disguises/agents.js';
-import { Alibis, networkSampling } from '../../disguises/alibis.js';
-import { isNeeded, type ThreadBrowsers } from '../../disguises/browser-rows.js';
+import { ALIBI_WORDS, Alibis, networkSampling } from '../../disguises/alibis.js';
+import { isNeeded, keepNeeded, type ThreadBrowsers } from '../../disguises/browser-rows.js';
 import { BurdenCount } from '../../disguises/burden.js';
 import { findDisguises } from '../../disguises/find.js';
 import {
   Half,
   hashClient,
   hashNetwork,
-  keepRows,
   Row,
   RowFlag,
   ROWS_PER_BLOCK,
@@ -40,25 +39,32 @@ const FIRST_SWEEP = 32;
 
 export const browserRequests: CollectorType<true, ThreadBrowsers, BrowserTraffic> = {
   readsBrowsers: true,
-  create: (_, resolver) => new BrowserCollector(resolver),
+  sharedWords: ALIBI_WORDS,
+  create: (_, resolver, shared) => new BrowserCollector(resolver, shared),
   merge: (parts) => findDisguises(parts),
 };
 
 class BrowserCollector implements Collector<ThreadBrowsers> {
-  private current: BrowserWriter;
+  /** It takes megabytes, so it is made only when there are lines for it. */
+  private writer: BrowserWriter | undefined;
 
-  constructor(private readonly resolver: ScanResolver) {
-    this.current = new BrowserWriter(resolver);
-  }
+  constructor(
+    private readonly resolver: ScanResolver,
+    private readonly sharedAlibis?: Int32Array,
+  ) {}
 
   add(batch: Batch): void {
-    this.current.add(batch);
+    this.open().add(batch);
   }
 
   drain(): ThreadBrowsers {
-    const drained = this.current.finish();
-    this.current = new BrowserWriter(this.resolver);
+    const drained = this.open().finish();
+    this.writer = undefined;
     return drained;
+  }
+
+  private open(): BrowserWriter {
+    return (this.writer ??= new BrowserWriter(this.resolver, new Alibis(this.sharedAlibis)));
   }
 }
 
@@ -68,12 +74,12 @@ class BrowserWriter {
   private rowsSeen = 0;
   /** The number of blocks at which the rows that are no longer needed are next dropped. */
   private nextSweep = FIRST_SWEEP;
-  private readonly alibis = new Alibis();
   private readonly sampling = { clients: 1, networks: 1 };
   private readonly burden = new BurdenCount();
   private readonly referrals = new ReferralCount();
   private readonly signs = new SignSearch();
-  /** For one batch: pairs of a client's and its network's hash, and the lines that give no alibi, with their clients. */
+  /** For one batch: each line's client, pairs of a client's and its network's hash, and the lines that give no alibi. */
+  private readonly clients = new Int32Array(Limit.Batch);
   private readonly newAlibis = new Int32Array(Limit.Batch * 2);
   private readonly others = new Int32Array(Limit.Batch);
   private readonly otherClients = new Int32Array(Limit.Batch);
@@ -87,7 +93,10 @@ class BrowserWriter {
   /** Remembers the class of a user-agent by its hash: pairs of a hash and a class. */
   private readonly agentClasses = new Int32Array(AGENT_SLOTS * 2);
 
-  constructor(private readonly resolver: ScanResolver) {
+  constructor(
+    private readonly resolver: ScanResolver,
+    private readonly alibis: Alibis,
+  ) {
     this.shapes.numberOf('');
   }
 
@@ -100,7 +109,6 @@ class BrowserWriter {
     this.rowsSeen += count;
     sampling.clients = alibis.sampling;
     sampling.networks = networkSampling(this.rowsSeen);
-    alibis.prefetch(otherClients.subarray(0, count));
     for (let i = 0; i < count; i++) {
       const record = others[i] * Slot.Count;
       const sender = this.referrals.add(batch, record);
@@ -117,7 +125,7 @@ class BrowserWriter {
    */
   private takeAlibis(matcher: Matcher, lines: Int32Array): number {
     const { records, recordFloats } = matcher;
-    const { burden, newAlibis, others, otherClients } = this;
+    const { burden, clients, newAlibis, others, otherClients } = this;
     let alibis = 0;
     let count = 0;
     for (let i = 0; i < lines.length; i++) {
@@ -131,13 +139,14 @@ class BrowserWriter {
       );
       const high = records[record + Slot.Client];
       const low = clientLow(records, record);
-      newAlibis[alibis] = otherClients[count] = hashClient(high, low);
+      newAlibis[alibis] = otherClients[count] = clients[i] = hashClient(high, low);
       newAlibis[alibis + 1] = hashNetwork(high, low);
       others[count] = lines[i];
-      const isAlibi = givesAlibi(matcher, record);
+      const isAlibi = givesAlibi(records, record);
       alibis += isAlibi * 2;
       count += 1 - isAlibi;
     }
+    this.alibis.prefetch(clients.subarray(0, lines.length));
     this.alibis.add(newAlibis.subarray(0, alibis));
     return count;
   }
@@ -145,8 +154,10 @@ class BrowserWriter {
   finish(): ThreadBrowsers {
     const { row, rowsSeen, rules } = this;
     const signs = this.signs.bySite;
+    const blocks = this.blocks.map((block) => (block === row.words ? block.subarray(0, row.at) : block));
     return {
-      blocks: this.blocks.map((block) => (block === row.words ? block.subarray(0, row.at) : block)),
+      // The join would drop these rows too, but on one thread.
+      blocks: keepNeeded(blocks, this.alibis, this.sampling),
       rowsSeen,
       alibis: this.alibis.words,
       sites: signs.map((_, site) => (site < MOST.sites ? this.resolver.sites.at(site) : OTHER_HOSTS)),
@@ -201,9 +212,8 @@ class BrowserWriter {
 
   /** A page is logged before its assets, so most rows turn out to have an alibi a moment after they were written. */
   private startBlock(): void {
-    const { alibis, sampling } = this;
     if (this.blocks.length >= this.nextSweep) {
-      this.blocks = keepRows(this.blocks, (row) => isNeeded(row.clientHash, row.networkHash, alibis, sampling));
+      this.blocks = keepNeeded(this.blocks, this.alibis, this.sampling);
       this.nextSweep = Math.max(FIRST_SWEEP, this.blocks.length * 2);
     }
     this.row.pointAt(new Uint32Array(ROWS_PER_BLOCK * Word.Size), 0);

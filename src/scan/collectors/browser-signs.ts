@@ -7,8 +7,6 @@ import { ClientAddress, RequestFlag, Slot } from '../../matcher/protocol.js';
 
 /** The slash that begins a referrer's path lies at least this far into it. */
 const SCHEME_AND_HOST = 9;
-const LAST_OF_CSS_AND_JS = 's'.charCodeAt(0);
-
 const FIRST_ERROR = 400;
 
 /** Looks for each site's signs, until every site has enough. */
@@ -55,22 +53,14 @@ export function isLoadedAsset(records: Int32Array, record: number): number {
 }
 
 /** 1 if an asset was loaded as only a browser does it, or 0. */
-export function givesAlibi(matcher: Matcher, record: number): number {
-  const isLoaded = isLoadedAsset(matcher.records, record);
-  const isBare = isLoaded & Number(!hasReferrer(matcher.records, record));
-  return isBare ? Number(isStyleOrScript(matcher, record)) : isLoaded;
+export function givesAlibi(records: Int32Array, record: number): number {
+  const isStyleOrScript = Number((records[record + Slot.Flags] & RequestFlag.StyleOrScript) !== 0);
+  return isLoadedAsset(records, record) & (Number(hasReferrer(records, record)) | isStyleOrScript);
 }
 
 /** Servers write `-` for none. */
 export function hasReferrer(records: Int32Array, record: number): boolean {
   return records[record + Slot.Referrer + 1] - records[record + Slot.Referrer] > 1;
-}
-
-/** Of the extensions of assets, only those of style sheets and scripts end in `s`. */
-function isStyleOrScript({ bytes, records }: Matcher, record: number): boolean {
-  let end = records[record + Slot.Target];
-  while (end < records[record + Slot.Target + 1] && bytes[end] !== Char.Question) end++;
-  return bytes[end - 1] === LAST_OF_CSS_AND_JS;
 }
 
 export function referrerFlags({ bytes, records }: Matcher, record: number): number {

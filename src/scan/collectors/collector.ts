@@ -30,8 +30,10 @@ export interface Collector<Part> {
 export interface CollectorType<Settings, Part, Result> {
   /** It reads the details or the Client of browsers' lines, which the matcher leaves out unless asked. */
   readsBrowsers: boolean;
+  /** The 32-bit words of memory that its threads can share, to do less work. The result is the same without. */
+  sharedWords?: number;
   /** `resolver` knows what the numbers in the records stand for. */
-  create(settings: Settings, resolver: ScanResolver): Collector<Part>;
+  create(settings: Settings, resolver: ScanResolver, shared?: Int32Array): Collector<Part>;
   /** The result does not depend on the order of the parts. `locators` tell where each part's lines stand in the logs. */
   merge(parts: readonly Part[], locators: readonly Origin['locate'][], rules: ScanRules): Result;
 }

@@ -16,6 +16,8 @@ type AnyCollectorType = CollectorType<unknown, unknown, unknown>;
 export type Wanted = { [Each in Name]?: Parameters<(typeof COLLECTORS)[Each]['create']>[0] };
 /** What one scanner's collectors gave up. */
 export type Parts = Partial<Record<Name, unknown>>;
+/** The memory that the threads of one pass share. */
+export type Shared = Partial<Record<Name, Int32Array>>;
 export type Collected = { [Each in Name]?: ReturnType<(typeof COLLECTORS)[Each]['merge']> };
 
 function typesOf(wanted: Wanted): [Name, AnyCollectorType][] {
@@ -26,9 +28,17 @@ export function readsBrowsers(wanted: Wanted): boolean {
   return typesOf(wanted).some(([, type]) => type.readsBrowsers);
 }
 
+export function createShared(wanted: Wanted): Shared {
+  const wordsOf = (count: number) => new Int32Array(new SharedArrayBuffer(count * Int32Array.BYTES_PER_ELEMENT));
+  return Object.fromEntries(typesOf(wanted).map(([name, type]) => [name, wordsOf(type.sharedWords ?? 0)]));
+}
+
 /** One collector that stands for all that are wanted. */
-export function createCollectors(wanted: Wanted, resolver: ScanResolver): Collector<Parts> {
-  const all = typesOf(wanted).map(([name, type]) => ({ name, collector: type.create(wanted[name], resolver) }));
+export function createCollectors(wanted: Wanted, resolver: ScanResolver, shared: Shared = {}): Collector<Parts> {
+  const all = typesOf(wanted).map(([name, type]) => ({
+    name,
+    collector: type.create(wanted[name], resolver, shared[name]),
+  }));
   return {
     add(batch) {
       for (const { collector } of all) collector.add(batch);
