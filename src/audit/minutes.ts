@@ -1,6 +1,6 @@
 // A row's requests in each minute of the clock, which give its peak rate and show since when it has been refused.
 import { getOrAdd } from '../base/collections.js';
-import { isRefusal, STATUS_COUNT } from '../base/statuses.js';
+import { IS_REFUSAL } from '../base/statuses.js';
 import { HOUR, MINUTE } from '../base/time.js';
 import { withRoom, type Column } from '../tally/columns.js';
 import { RulingFlag } from '../tally/ruling.js';
@@ -58,8 +58,6 @@ export class MinuteCounts {
   }
 }
 
-const REFUSED = Uint8Array.from({ length: STATUS_COUNT }, (_, status) => Number(isRefusal(status)));
-
 /** Counts requests from `at` on while they lie in the hour, and returns where it stopped. A refused one counts `shift` further on. */
 function countHour(
   time: Uint32Array,
@@ -74,7 +72,7 @@ function countHour(
   for (; at < end; at++) {
     const second = time[at] - hour;
     if (second < 0 || second >= HOUR) break;
-    counts[first + ((second / MINUTE) | 0) * Count.Size + REFUSED[status[at]] * shift]++;
+    counts[first + ((second / MINUTE) | 0) * Count.Size + IS_REFUSAL[status[at]] * shift]++;
   }
   return at;
 }

@@ -4,7 +4,9 @@ export const NOT_MODIFIED = 304;
 /** A scan gives every status as a number below this. */
 export const STATUS_COUNT = 1000;
 /** With nginx's 444, which closes the connection. */
-const REFUSALS = new Set([401, 403, 406, 429, 444, 451]);
+const REFUSALS = [401, 403, 406, 429, 444, 451];
+/** By status: 1 or 0. Loops over millions of requests add it up, and so need no branch. */
+export const IS_REFUSAL = new Uint8Array(STATUS_COUNT).map((_, status) => Number(REFUSALS.includes(status)));
 
 /** The client has the content, now or from before. */
 export function isSuccess(status: number): boolean {
@@ -27,7 +29,7 @@ export function isTroubled(status: number, millis: number): boolean {
 export const countsAsOk = (status: number): boolean => status === 200 || status === 0;
 
 export function isRefusal(status: number): boolean {
-  return status > 400 && REFUSALS.has(status);
+  return IS_REFUSAL[status] === 1;
 }
 
 /** The requests whose status begins with this digit. */

@@ -1,8 +1,11 @@
 // Adds up what some requests cost.
 import { addTo, sumBy } from '../base/collections.js';
-import { isRefusal } from '../base/statuses.js';
+import { SIGN_BIT } from '../base/constants.js';
+import { IS_REFUSAL } from '../base/statuses.js';
 import { MINUTE } from '../base/time.js';
 import type { Burden, HourCount } from '../tally/browser-traffic.js';
+
+const LAST_CLIENT_ERROR = 499;
 
 export class BurdenCount {
   requests = 0;
@@ -16,14 +19,14 @@ export class BurdenCount {
   private inMinute = 0;
 
   add(time: number, status: number, bytes: number, millis: number): void {
-    const minute = Math.floor(time / MINUTE);
+    const minute = (time / MINUTE) >>> 0;
     if (minute !== this.minute) this.startMinute(minute);
     this.inMinute++;
     this.requests++;
     this.bytes += bytes;
     this.millis += millis;
-    if (status >= 500) this.serverErrors++;
-    else if (isRefusal(status)) this.refused++;
+    this.serverErrors += (LAST_CLIENT_ERROR - status) >>> SIGN_BIT;
+    this.refused += IS_REFUSAL[status];
   }
 
   /** Plain data. */

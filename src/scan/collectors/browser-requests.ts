@@ -25,9 +25,10 @@ import { OTHER_HOSTS } from '../../tally/tally.js';
 import { TextTable } from '../../tally/texts.js';
 import { ScanResolver } from '../resolver.js';
 import { spanText } from '../span-text.js';
-import { clientLow, givesAlibi, isLoadedAsset, networkHashOf, referrerFlags, SignSearch } from './browser-signs.js';
+import { clientLow, givesAlibi, isLoadedAsset, networkHashOf, SignSearch } from './browser-signs.js';
 import type { Batch, Collector, CollectorType } from './collector.js';
 import { ReferralCount } from './referrals.js';
+import { ReferrerOrigins } from './referrer-origins.js';
 
 /** Past these limits, further sites share one number, further shapes are all '', and further rules are not named. */
 const MOST = { sites: 4096, shapes: 500_000, rules: 0xffff };
@@ -77,6 +78,7 @@ class BrowserWriter {
   private readonly sampling = { clients: 1, networks: 1 };
   private readonly burden = new BurdenCount();
   private readonly referrals = new ReferralCount();
+  private readonly origins = new ReferrerOrigins();
   private readonly signs = new SignSearch();
   /** For one batch: each line's client, pairs of a client's and its network's hash, and the lines that give no alibi. */
   private readonly clients = new Int32Array(Limit.Batch);
@@ -102,8 +104,9 @@ class BrowserWriter {
 
   add(batch: Batch): void {
     const { matcher, browserRequests: lines } = batch;
-    const { alibis, sampling, others, otherClients } = this;
-    this.signs.note(matcher, lines, Math.min(this.resolver.sites.length, MOST.sites + 1));
+    const { alibis, sampling, others, otherClients, origins } = this;
+    origins.startBatch(batch);
+    this.signs.note(batch, origins, Math.min(this.resolver.sites.length, MOST.sites + 1));
     this.referrals.noteReferrers(batch);
     const count = this.takeAlibis(matcher, lines);
     this.rowsSeen += count;
@@ -111,11 +114,12 @@ class BrowserWriter {
     sampling.networks = networkSampling(this.rowsSeen);
     for (let i = 0; i < count; i++) {
       const record = others[i] * Slot.Count;
-      const sender = this.referrals.add(batch, record);
+      const referrerFlags = origins.read(batch, record);
+      const sender = this.referrals.add(batch, record, origins.sender);
       const network = sampling.networks > 1 ? networkHashOf(matcher.records, record) : 0;
       if (!isNeeded(otherClients[i], network, alibis, sampling)) continue;
       matcher.examineBrowser(others[i]);
-      this.addRow(batch, record, sender);
+      this.addRow(batch, record, referrerFlags | (sender << SENDER_SHIFT));
     }
   }
 
@@ -169,7 +173,7 @@ class BrowserWriter {
     };
   }
 
-  private addRow(batch: Batch, record: number, sender: number): void {
+  private addRow(batch: Batch, record: number, referrerFlags: number): void {
     const { matcher } = batch;
     const { records, recordFloats } = matcher;
     const { row, shaper } = this;
@@ -204,8 +208,7 @@ class BrowserWriter {
       (isPage ? RowFlag.Page : 0) |
         (shaper.isTracked ? RowFlag.Tracked : 0) |
         (isLoadedAsset(records, record) ? RowFlag.BarePicture : 0) |
-        (sender << SENDER_SHIFT) |
-        referrerFlags(matcher, record),
+        referrerFlags,
     );
     row.at += Word.Size;
   }

@@ -5,38 +5,34 @@ import { decodeUtf8, encodeUtf8 } from '../../base/utf8.js';
 import { BurdenCount } from '../../disguises/burden.js';
 import type { ThreadReferrals } from '../../disguises/browser-rows.js';
 import type { Matcher } from '../../matcher/matcher.js';
-import { Hash, RequestFlag, Slot } from '../../matcher/protocol.js';
+import { RequestFlag, Slot } from '../../matcher/protocol.js';
 import { equalBytes, findBefore } from '../../matcher/text/bytes.js';
-import { senderOfReferrer, senderOfTag } from '../../rules/crawlers/referrers.js';
-import { spanText } from '../span-text.js';
-import { hasReferrer } from './browser-signs.js';
+import { senderOfTag } from '../../rules/crawlers/referrers.js';
+import { hasReferrer } from './referrer-origins.js';
 import type { Batch } from './collector.js';
 
 /** Of these flags, a GET for a page or a document has only the first. */
 const TELLING_FLAGS = RequestFlag.Get | (RequestFlag.NotPage & ~RequestFlag.Document);
 const TAG_NAME = encodeUtf8('utm_source=');
-const ORIGIN_SLOTS = 1 << 12;
 
 export class ReferralCount {
   private hasReferrers = false;
   private readonly bySender = new Map<number, BurdenCount>();
-  /** Remembers the sender of a referrer by the hash of its scheme and host: pairs of a hash and a sender. */
-  private readonly origins = new Int32Array(ORIGIN_SLOTS * 2);
 
   /** Notes whether the log records referrers at all. */
   noteReferrers({ matcher, browserRequests }: Batch): void {
-    this.hasReferrers ||= browserRequests.some((line) => hasReferrer(matcher.records, line * Slot.Count));
+    this.hasReferrers ||= browserRequests.some((line) => hasReferrer(matcher.records, line * Slot.Count) === 1);
   }
 
   /** Counts a browser's request if it is a visit that an operator sent, and returns that sender's number, or 0. */
-  add(batch: Batch, record: number): number {
+  add(batch: Batch, record: number, byReferrer: number): number {
     const { records } = batch.matcher;
     const status = records[record + Slot.Status];
     // A browser repeats the referrer after a redirect, so only the page at its end counts.
     const isShown = countsAsOk(status) || status === NOT_MODIFIED;
     if (!isShown || (records[record + Slot.Flags] & TELLING_FLAGS) !== (RequestFlag.Get as number)) return 0;
     // A tag stays on a link that is copied to another site, so a referrer overrules it.
-    const sender = hasReferrer(records, record) ? this.byReferrer(batch, record) : byTag(batch.matcher, record);
+    const sender = hasReferrer(records, record) ? byReferrer : byTag(batch.matcher, record);
     if (sender === 0) return 0;
     if (!this.bySender.has(sender)) this.bySender.set(sender, new BurdenCount());
     this.bySender.get(sender)!.add(records[record + Slot.Time] >>> 0, 0, 0, 0);
@@ -46,25 +42,6 @@ export class ReferralCount {
   get totals(): ThreadReferrals {
     const bySender = new Map(Array.from(this.bySender, ([sender, { totals }]) => [sender, totals]));
     return { hasReferrers: this.hasReferrers, bySender };
-  }
-
-  private byReferrer({ matcher, escapes }: Batch, record: number): number {
-    const { bytes, records } = matcher;
-    const end = records[record + Slot.Referrer + 1];
-    let hash = 0;
-    // The scheme's slashes may be escaped, so the host is taken to end at the first slash after a dot.
-    for (let at = records[record + Slot.Referrer], hasDot = false; at < end; at++) {
-      const byte = bytes[at];
-      if (byte === Char.Dot) hasDot = true;
-      else if (byte === Char.Slash && hasDot) break;
-      hash = Math.imul(hash ^ byte, Hash.Factor);
-    }
-    const slot = ((hash >>> Hash.Shift) % ORIGIN_SLOTS) * 2;
-    if (this.origins[slot] !== hash) {
-      this.origins[slot] = hash;
-      this.origins[slot + 1] = senderOfReferrer(spanText(matcher, record + Slot.Referrer, escapes));
-    }
-    return this.origins[slot + 1];
   }
 }
 
