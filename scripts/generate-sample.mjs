@@ -2,8 +2,9 @@
 //
 //   node scripts/generate-sample.mjs [FOLDER]
 //
-// The violators are invented. Real crawlers appear only doing what their operators say that they do.
-// Addresses come from the ranges that RFC 5737 keeps for documentation.
+// The violators and the disguised crawler are invented. Real crawlers appear only doing what their operators say that
+// they do. Addresses come from the ranges that RFC 5737 and RFC 3849 keep for documentation. Nothing is left to chance,
+// so every run writes the same bytes.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -21,6 +22,7 @@ Disallow: /
 Sitemap: https://shop.example/sitemap.xml
 `;
 
+const SITE = 'https://shop.example';
 const START = Date.parse('2026-03-02T06:00:00Z');
 const MINUTE = 60;
 const TEAS = ['assam', 'darjeeling', 'genmaicha', 'keemun', 'oolong', 'rooibos', 'sencha'];
@@ -62,15 +64,15 @@ const CRAWLERS = [
   },
 ];
 
-const PEOPLE = [
+const BROWSERS = [
   'Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0',
   'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0 Safari/537.36',
 ];
 
-function request(second, address, path, agent) {
+function request(second, address, path, agent, referrer = '-') {
   const [, day, month, year, clock] = new Date(START + second * 1000).toUTCString().split(' ');
   const bytes = path === '/robots.txt' ? ROBOTS.length : 4000 + 137 * path.length;
-  const line = `${address} - - [${day}/${month}/${year}:${clock} +0000] "GET ${path} HTTP/1.1" 200 ${bytes} "-" "${agent}"\n`;
+  const line = `${address} - - [${day}/${month}/${year}:${clock} +0000] "GET ${path} HTTP/1.1" 200 ${bytes} "${referrer}" "${agent}"\n`;
   return { second, line };
 }
 
@@ -82,14 +84,30 @@ function crawl({ agent, visit: { minute, count, gap, path } }, number) {
   return [request(minute * MINUTE - 15, address, '/robots.txt', agent), ...pages];
 }
 
+/** A person follows links and loads assets. Most have a network of their own, as the search for disguises needs. */
 function shop(person) {
-  const paths = ['/', product(person), '/cart', '/account/orders'];
-  const agent = PEOPLE[person % PEOPLE.length];
-  return paths.map((path, step) => request(person * 9 * MINUTE + step * 41, `203.0.113.${1 + person}`, path, agent));
+  const address = person % 4 === 0 ? `203.0.113.${1 + person}` : `2001:db8:${100 + person}::1`;
+  const agent = BROWSERS[person % BROWSERS.length];
+  const visit = (after, path, referrer) => request(person * 9 * MINUTE + after, address, path, agent, referrer);
+  const page = product(person);
+  return [
+    visit(0, '/', person % 3 === 0 ? '-' : 'https://www.google.com/'),
+    visit(1, '/shop.css', `${SITE}/`),
+    visit(41, page, `${SITE}/`),
+    visit(42, `/photos/${tea(person)}.webp`, SITE + page),
+    visit(82, '/cart', SITE + page),
+  ];
+}
+
+/** A program with a browser's user-agent walks through the reviews, with no referrer and no asset. */
+function scrape(index) {
+  const path = `${product(index)}/reviews/${1 + Math.floor(index / TEAS.length)}${index % 3 === 0 ? '?sort=date' : ''}`;
+  return request(235 * MINUTE + index * 9, '192.0.2.77', path, BROWSERS[1]);
 }
 
 const shoppers = Array.from({ length: 33 }, (_, person) => shop(person));
-const requests = [...CRAWLERS.map(crawl), ...shoppers].flat().sort((a, b) => a.second - b.second);
+const scraper = Array.from({ length: 140 }, (_, index) => scrape(index));
+const requests = [...CRAWLERS.map(crawl), ...shoppers, scraper].flat().sort((a, b) => a.second - b.second);
 const [folder = 'data'] = process.argv.slice(2);
 writeFileSync(join(folder, 'robots.txt'), ROBOTS);
 writeFileSync(join(folder, 'sample.log'), requests.map(({ line }) => line).join(''));

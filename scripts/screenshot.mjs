@@ -1,4 +1,4 @@
-// Remakes docs/page.png, the top of the HTML report on the generated sample. Build first.
+// Remakes docs/page.png, the summary of the HTML report on the generated sample. Build first.
 import { execFileSync } from 'node:child_process';
 import { launchChromium } from './chromium.mjs';
 
@@ -8,8 +8,7 @@ const [WIDTH, MARGIN] = [1100, 24];
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: WIDTH, height: 800 }, colorScheme: 'light' });
 await page.setContent(execFileSync(process.execPath, ['dist/crawlwatch.cjs', ...AUDIT], { encoding: 'utf8' }));
-await page.waitForSelector('#traffic canvas');
-const { y, height } = await page.locator('#traffic').boundingBox();
+const { y, height } = await page.locator('#answer').boundingBox();
 await page.screenshot({
   path: 'docs/page.png',
   fullPage: true,

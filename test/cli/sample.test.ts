@@ -15,7 +15,8 @@ test('the sample is what its generator writes', () => {
 });
 
 test('the sample accuses only invented crawlers', () => {
-  const { crawlers } = scratch(SAMPLE).json(['analyze', 'data/sample.log', '--robots', 'data/robots.txt']);
+  const { crawlers, disguised } = scratch(SAMPLE).json(['analyze', 'data/sample.log', '--robots', 'data/robots.txt']);
   const violators = crawlers.filter(({ verdict }) => verdict === 'violator').map(({ name }) => name);
   expect(violators.sort()).toEqual(['DemoSpider', 'ExampleAIBot', 'SamplePriceBot']);
+  expect(disguised).toMatchObject([{ kind: 'address', from: '192.0.2.77', requests: 140 }]);
 });
