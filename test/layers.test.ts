@@ -4,7 +4,7 @@ import { posix, sep } from 'node:path';
 import typescript from 'typescript';
 import { expect, test } from 'vitest';
 
-/** A module may import from its own layer and from earlier ones. docs/architecture.md says what each is for. */
+/** A module may import from its own layer and from earlier ones. docs/development.md says what each is for. */
 const LAYERS = [
   'package-files',
   'base',

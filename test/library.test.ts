@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { ROOT, scratch } from './support/scratch.js';
 
 test('the example in the manual prints what its comments say', () => {
-  const [, example] = readFileSync(join(ROOT, 'docs/library.md'), 'utf8').match(/```js\n([^]*?)```/);
+  const [, example] = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8').match(/```js\n([^]*?)```/);
   const t = scratch({ 'example.mjs': example });
   cpSync(join(ROOT, 'data'), t.path('data'), { recursive: true });
   mkdirSync(t.path('node_modules'));

@@ -1,4 +1,4 @@
-"""Scans an archive of access logs on Spark, and saves one part for each partition. See docs/fleet.md."""
+"""Scans an archive of access logs on Spark, and saves one part for each partition. See docs/nightly.md."""
 
 import argparse
 import contextlib

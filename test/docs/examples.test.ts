@@ -44,7 +44,7 @@ function outputPattern(shown) {
 test("the README's commands run, in their order", async () => {
   const { shell, read } = await clone();
   const [, ...blocks] = codeBlocks('README.md', 'sh');
-  for (const command of blocks.join('').trimEnd().split('\n')) {
+  for (const command of blocks.join('').match(/^[^#\n].*/gm)!) {
     const { status, stderr } = await shell(command);
     expect(status, `${command}\n${stderr}`).toBe(0);
   }

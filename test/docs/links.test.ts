@@ -35,11 +35,11 @@ test.each(PAGES)('every link and anchor in %s resolves', (page) => {
 });
 
 test('a link to a missing page or heading is noticed', () => {
-  expect(localLinks('docs/nightly.md')).toContainEqual({ file: 'docs/state.md', anchor: 'rotation' });
+  expect(localLinks('docs/nightly.md')).toContainEqual({ file: 'docs/input.md', anchor: 'limits' });
   expect(
     [
       { file: 'docs/none.md', anchor: '' },
-      { file: 'docs/state.md', anchor: 'none' },
+      { file: 'docs/input.md', anchor: 'none' },
     ].filter(resolves),
   ).toEqual([]);
 });

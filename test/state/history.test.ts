@@ -130,7 +130,7 @@ test('the documented queries give rows, and nothing in the state is about a pers
   expect(readFileSync(t.path(DATABASE), 'latin1') + JSON.stringify(t.report())).not.toMatch(
     /198\.51\.100\.77|account|Firefox/,
   );
-  const queries = [...readFileSync(join(ROOT, 'docs/state.md'), 'utf8').matchAll(/```sql\n([^`]+)```/g)];
+  const queries = [...readFileSync(join(ROOT, 'docs/nightly.md'), 'utf8').matchAll(/```sql\n([^`]+)```/g)];
   expect(queries.length).toBeGreaterThan(0);
   for (const [, sql] of queries) expect(t.query(sql), sql).not.toEqual([]);
   expect(t.query('SELECT * FROM crawler_days')).toEqual([

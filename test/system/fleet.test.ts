@@ -1,4 +1,4 @@
-// Runs the recipe of docs/fleet.md as it is printed, with the real GNU parallel. Each "host" is a local folder.
+// Runs the recipe of docs/nightly.md as it is printed, with the real GNU parallel. Each "host" is a local folder.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { crawl } from '../support/log-lines.js';
 import { CLI, PLAIN_ENV, ROOT, scratch } from '../support/scratch.js';
 
-const RECIPE = /```sh\n(#!\/bin\/sh\n[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/fleet.md'), 'utf8'))[1];
+const RECIPE = /```sh\n(#!\/bin\/sh\n[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/nightly.md'), 'utf8'))[1];
 const ROBOTS = 'User-agent: *\nDisallow: /private/\nCrawl-delay: 10\n';
 const HOSTS = ['web1', 'web2', 'web3'];
 const LOCAL_SSH = '#!/bin/sh\nshift 3\ncd "hosts/$1" || exit 255\nshift\nexec sh -c "$*"\n';

@@ -1,4 +1,4 @@
-// The tables of the state, which docs/state.md describes. Times are seconds since 1970.
+// The tables of the state, whose use docs/nightly.md describes. Times are seconds since 1970.
 
 /** "CrWa" */
 export const APPLICATION_ID = 0x43725761;

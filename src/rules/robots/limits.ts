@@ -1,4 +1,4 @@
-/** Within its 8 MiB, a contrived robots.txt could still take gigabytes. docs/limits.md lists these limits. */
+/** Within its 8 MiB, a contrived robots.txt could still take gigabytes. docs/input.md lists these limits. */
 import { sumBy } from '../../base/collections.js';
 import { number } from '../../base/words.js';
 import { tokensNamedBy } from './directives.js';

@@ -2,7 +2,7 @@
 //
 //   [ "crawlwatch part 2\n" ][ length of the manifest ][ Manifest as JSON ][ blocks ][ SHA-256 of all that ]
 //
-// The manifest says where each block lies, so a part is never loaded whole. docs/fleet.md describes the blocks.
+// The manifest says where each block lies, so a part is never loaded whole. docs/nightly.md describes the blocks.
 import * as v from 'valibot';
 import { shownName } from '../../../base/names.js';
 import { SKIP_REASONS, type SkipReason } from '../../../tally/input.js';
