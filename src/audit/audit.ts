@@ -9,6 +9,7 @@ import type { Rulebook } from '../rules/sites/rulebook.js';
 import { problemsOf, timesOf } from '../tally/input.js';
 import { crawlerOf, maskForShowing } from '../tally/privacy.js';
 import type { Tally } from '../tally/tally.js';
+import { inTimeSlices } from '../tally/time-slices.js';
 import { compareWithPrevious, type PreviousAudit } from './comparison.js';
 import { costByOperator } from './cost.js';
 import { gapsIn, loggedDays } from './coverage.js';
@@ -157,7 +158,7 @@ function trimDetail(rows: readonly CrawlerRow[]): void {
 function auditVisit({ series, sorter, fetches }: Visit, site: SiteRecord, context: Context): CrawlerRow[] {
   const crawler = crawlerOf(series, context.catalog);
   const rows = new Map<Identity, RowAudit>();
-  for (const batch of series.batches()) {
+  for (const batch of inTimeSlices(series.batches())) {
     if (context.axis && site.timeline.length > 0) context.hits.add(batch);
     for (const [identity, runs] of sorter.sort(batch)) {
       const owner = { crawler, identity, site, fetches: fetches.get(identity) ?? [] };

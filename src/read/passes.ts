@@ -5,9 +5,9 @@ import { Counter, type Job, type ThreadResult } from './job.js';
 import { runThreads } from './pool.js';
 import { looksDoubled } from './repeats/doubled.js';
 import type { KnownRepeats } from './repeats/filter.js';
-import { releaseKeys } from './repeats/keys.js';
 import { findOverlaps, type EarlierRuns, type Overlaps } from './repeats/plan.js';
 import { findContested } from './repeats/request-ids.js';
+import { closeSpills, readable } from './repeats/spill.js';
 
 export interface Passes {
   results: ThreadResult[];
@@ -35,7 +35,10 @@ export async function readWithoutRepeats(
     return pass.queue.length > 0 ? runThreads(pass, threads) : [];
   };
 
-  const collecting = (collects: KnownRepeats['collects']): Job => ({ ...job, repeats: { ...job.repeats, collects } });
+  const collecting = (collects: KnownRepeats['collects']): Job => ({
+    ...job,
+    repeats: { ...job.repeats, collects, keepsKeys: earlier !== undefined },
+  });
   const isPipe = (file: number): boolean => files[file].size === null;
   const isStored = (file: number): boolean => !isPipe(file);
 
@@ -55,8 +58,9 @@ export async function readWithoutRepeats(
   const faults = new Map(
     first.toReversed().flatMap(({ task, problem }) => (problem ? [[tasks[task].file, problem]] : [])),
   );
-  const overlaps = findOverlaps(files, tasks, first, earlier);
-  if (!earlier) for (const { keys } of first) keys.forEach(releaseKeys);
+  const withKeys = first.map((result) => ({ ...result, keys: result.keys.map(readable) }));
+  const overlaps = findOverlaps(files, tasks, withKeys, earlier);
+  closeSpills(first.flatMap(({ keys }) => keys));
   pass = { ...pass, repeats: { ...job.repeats, marks: overlaps.marks } };
   if (overlaps.marks.size + overlaps.copies.size > 0) {
     pass = only(pass, (file) => !overlaps.copies.has(file));

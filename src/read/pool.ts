@@ -32,7 +32,9 @@ export async function runThreads(job: Job, threads: number): Promise<ThreadResul
   job = { ...job, shared: createShared(job.collect) };
   const { Worker } = await import('node:worker_threads');
   const workers = Array.from({ length: threads - 1 }, (_, index) => {
-    return new Worker(packageFile('dist/worker.cjs'), { workerData: { job, thread: index + 1 }, execArgv: [] });
+    // A worker's file of keys must outlive it.
+    const options = { workerData: { job, thread: index + 1 }, execArgv: [], trackUnmanagedFds: false };
+    return new Worker(packageFile('dist/worker.cjs'), options);
   });
   try {
     return await Promise.all([...workers.map(resultOf), runThread(job, 0)]);

@@ -24,6 +24,8 @@ export interface ColumnBlock {
 const BLOCK_SIZE = 1 << 15;
 /** A block with this many requests is worth closing early, to keep its lines in 16 bits. */
 const WORTH_A_BLOCK = BLOCK_SIZE / 4;
+/** A column is sparse if at most this share of it is not zero. */
+const SPARSE = 1 / 4;
 const NARROW = 2 ** 16;
 const WIDE = 2 ** 32;
 
@@ -37,6 +39,7 @@ export class ColumnWriter {
   };
   private count = 0;
   private blocks: ColumnBlock[] = [];
+  private withUrls: ColumnWriter | undefined;
   /** By row: its place in the block. */
   private readonly places = new Uint16Array(BLOCK_SIZE);
   /** By group, and all zero between blocks: first its number of requests, then where its next one goes. */
@@ -65,10 +68,22 @@ export class ColumnWriter {
   /** Gives up all that was added since the last call. */
   drain(): ColumnBlock[] {
     this.pack();
-    return this.blocks.splice(0);
+    return [...this.blocks.splice(0), ...(this.withUrls?.drain() ?? [])];
+  }
+
+  /** Where few requests have a URL, those go to blocks of their own, and the others need no column for it. */
+  private setUrlsAside(): void {
+    const found = findNonZero(this.rows.url, this.count, Math.floor(this.count * SPARSE));
+    if (!found?.length) return;
+    const aside = (this.withUrls ??= new ColumnWriter(this.inUse));
+    const first = aside.reserve(found.length, this.rows.line[found[found.length - 1]]);
+    moveRows(this.group, found, this.count, aside.group, first);
+    for (const name of this.inUse) moveRows(this.rows[name], found, this.count, aside.rows[name], first);
+    this.count -= found.length;
   }
 
   private pack(): void {
+    this.setUrlsAside();
     const { count, places } = this;
     if (count === 0) return;
     const cursors = (this.cursors = withRoom(this.cursors, largest(this.group, 0, count) + 1));
@@ -103,6 +118,21 @@ export class ColumnWriter {
 }
 
 // Each loop is a function of its own: V8 then optimises it soonest, and only once.
+
+/** Null if there are more than `most`. */
+function findNonZero(values: Uint32Array, count: number, most: number): number[] | null {
+  const found: number[] = [];
+  for (let i = 0; i < count; i++) if (values[i] !== 0 && found.push(i) > most) return null;
+  return found;
+}
+
+/** Moves some of the first `count` values to another column. The last values take their places. */
+function moveRows(values: Column, rows: readonly number[], count: number, to: Column, first: number): void {
+  for (let i = rows.length - 1; i >= 0; i--) {
+    to[first + i] = values[rows[i]];
+    values[rows[i]] = values[--count];
+  }
+}
 
 /** Returns the groups that are present. */
 function countGroups(group: Uint32Array, count: number, counts: Uint32Array): number[] {

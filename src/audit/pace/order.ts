@@ -9,7 +9,7 @@ import { timesOf } from '../../tally/input.js';
 import { RulingFlag } from '../../tally/ruling.js';
 import { comparePositions, positionOf, type Position, type Run } from '../../tally/runs.js';
 import type { LoggedAt } from '../result.js';
-import { isRedirect } from '../../base/statuses.js';
+import { isRedirect, STATUS_COUNT } from '../../base/statuses.js';
 
 /** What matters about a request for the pace. */
 export const enum Role {
@@ -33,7 +33,7 @@ export const FOLLOWS_UP = 1 << 17;
 const SECONDS_PER_REQUEST = 16;
 
 /** By status. */
-const REDIRECTED = Uint8Array.from({ length: 1000 }, (_, status) => (isRedirect(status) ? Role.Redirected : 0));
+const REDIRECTED = Uint8Array.from({ length: STATUS_COUNT }, (_, status) => (isRedirect(status) ? Role.Redirected : 0));
 
 /** A request's place is its index in `times` and `roles`. */
 export class RequestOrder {

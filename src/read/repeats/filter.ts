@@ -7,10 +7,13 @@ import type { TextList } from '../../tally/texts.js';
 import { KeyWriter, type KeyBlock } from './keys.js';
 import { Mark } from './log-keys.js';
 import { RequestIds, requestKey, type ContestedIds } from './request-ids.js';
+import { KeySpill } from './spill.js';
 
 /** What a pass is to find out, and what earlier passes over the same files found. */
 export interface KnownRepeats {
   collects: 'keys' | 'sample' | 'nothing';
+  /** The keys outlive the scan, to be stored. */
+  keepsKeys?: boolean;
   /** By task: a Mark for each line that is not blank. */
   marks: Map<number, Uint8Array>;
   ids: ContestedIds;
@@ -22,6 +25,7 @@ const SAMPLE_MASK = 255;
 export class RepeatFilter implements LineFilter {
   readonly ids: RequestIds;
   private readonly keys = new KeyWriter();
+  private readonly spill: KeySpill;
   private readonly sample: number[] = [];
   private sites: TextList | undefined;
   /** By the scanner's number for a host, which differs between threads. */
@@ -32,6 +36,7 @@ export class RepeatFilter implements LineFilter {
   private count = 0;
 
   constructor(private readonly known: KnownRepeats) {
+    this.spill = new KeySpill(known.keepsKeys ? Infinity : undefined);
     this.ids = new RequestIds(known.ids);
   }
 
@@ -47,7 +52,7 @@ export class RepeatFilter implements LineFilter {
   }
 
   endTask(): { keys: KeyBlock[]; sample: number[] } {
-    return { keys: this.keys.take(), sample: this.sample.splice(0) };
+    return { keys: this.spill.store(this.keys.take()), sample: this.sample.splice(0) };
   }
 
   /** Sets the kind of each repeat among the matcher's first `size` records. */

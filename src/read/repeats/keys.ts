@@ -54,8 +54,6 @@ export const Key = {
 const STEPS: number = Code.NoRequest;
 const BLOCK_LINES = 4096;
 const MOST_WORDS_A_LINE = 4;
-/** Fewer would waste much of their pages. */
-const WORTH_RELEASING = 1 << 14;
 
 export class KeyWriter {
   private words = new Uint32Array(BLOCK_LINES * MOST_WORDS_A_LINE);
@@ -88,12 +86,10 @@ export class KeyWriter {
     this.addLine((Code.NoRequest << Code.Shift) | ((lineHash << 8) & Code.Rest) | (lineHash >>> 24));
   }
 
-  /** The blocks since the last call. They share one buffer, which `releaseKeys` can free. */
+  /** The blocks since the last call. */
   take(): KeyBlock[] {
     if (this.lines > 0) this.endBlock();
-    const size = this.length * Uint32Array.BYTES_PER_ELEMENT;
-    const all = new Uint32Array(new ArrayBuffer(size, size < WORTH_RELEASING ? undefined : { maxByteLength: size }));
-    all.set(this.words.subarray(0, this.length));
+    const all = this.words.slice(0, this.length);
     this.length = this.start = 0;
     return this.blocks.splice(0).map(({ start, end, ...block }) => ({ ...block, words: all.subarray(start, end) }));
   }
@@ -112,11 +108,6 @@ export class KeyWriter {
     this.from = Infinity;
     this.until = -Infinity;
   }
-}
-
-/** Left to the garbage collector, the words would still be there while the audit takes its own memory. */
-export function releaseKeys({ words: { buffer } }: KeyBlock): void {
-  if (buffer instanceof ArrayBuffer && buffer.resizable) buffer.resize(0);
 }
 
 export function unpackKeys({ lines, words }: KeyBlock): Keys {
