@@ -48,7 +48,7 @@ export class ScanResolver implements Resolver {
   resolve(question: Question, text: string): number {
     if (question === Question.Address) return this.addresses.numberOf(peerAddress(text));
     if (question === Question.Host) return this.sites.numberOf(canonicalHost(text));
-    const name = this.classifier.classify(text);
+    const name = this.classifier.nameSuspect(text);
     return name === null ? Answer.Person : this.crawlers.numberOf(name);
   }
 

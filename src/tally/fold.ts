@@ -1,12 +1,13 @@
 // Anyone can send any Host header or bot name. Past a limit, the least busy fold into one row. They are chosen by
 // their number of requests and then by name, so the order of lines does not matter.
+import { Char } from '../base/ascii.js';
 import { sumBy } from '../base/collections.js';
 import { busiest } from './busiest.js';
 import { ColumnWriter } from './column-writer.js';
 import { ExampleKeeper } from './examples.js';
 import { KEY_WORDS, KeyTable } from './key-table.js';
 import { OTHER_CRAWLERS, OTHER_HOSTS } from './tally.js';
-import { TextTable, type PackedTexts } from './texts.js';
+import { Texts, TextTable, type PackedTexts } from './texts.js';
 import { GroupKey, type ThreadTally } from './thread-tally.js';
 
 export const MOST_HOSTS = 500;
@@ -60,13 +61,14 @@ export function foldThreadTallies(tallies: readonly ThreadTally[], unfolded: Unf
 function planFold(lists: readonly Counted[], most: number, listExempt: () => string[]): Fold | null {
   const listed = sumBy(lists, ([texts]) => texts.length);
   if (listed <= most) return null;
-  const all = new TextTable({ ignoresCase: true });
-  for (const text of listExempt()) all.numberOf(text);
+  const all = new TextTable();
+  const numberOf = (text: string): number => all.adopt(inLowerCase(Texts.of([text])), 0);
+  for (const text of listExempt()) numberOf(text);
   const exempt = all.length;
   const totals = new Float64Array(exempt + listed);
   const numbers = lists.map(([texts, requests]) => {
-    const own = new Uint32Array(texts.length);
-    for (let i = 0; i < own.length; i++) totals[(own[i] = all.adopt(texts, i))] += requests[i] ?? 0;
+    const own = all.adoptAll(inLowerCase(texts));
+    for (let i = 0; i < own.length; i++) totals[own[i]] += requests[i] ?? 0;
     return own;
   });
 
@@ -75,7 +77,15 @@ function planFold(lists: readonly Counted[], most: number, listExempt: () => str
   if (ranked.length <= most) return null;
   const isKept = new Uint8Array(all.length).fill(1, 0, exempt);
   for (const number of ranked.slice(0, most)) isKept[number] = 1;
-  return { has: (text) => !isKept[all.numberOf(text)], hasListed: (list, number) => !isKept[numbers[list][number]] };
+  return { has: (text) => !isKept[numberOf(text)], hasListed: (list, number) => !isKept[numbers[list][number]] };
+}
+
+/** Of ASCII letters. */
+function inLowerCase({ length, starts, bytes }: PackedTexts): PackedTexts {
+  const lower = bytes.slice(0, starts[length]);
+  for (let at = 0; at < lower.length; at++)
+    if (lower[at] >= Char.UpperA && lower[at] <= Char.UpperZ) lower[at] |= Char.CaseBit;
+  return { length, starts, bytes: lower };
 }
 
 function requestsByCrawler({ crawlers, groups: keys, blocks }: ThreadTally): Float64Array {

@@ -82,7 +82,11 @@ export class Classifier {
   }
 
   classify(userAgent: string): string | null {
-    if (!this.prefilters.some((prefilter) => isSuspect(prefilter, userAgent))) return null;
+    return this.prefilters.some((prefilter) => isSuspect(prefilter, userAgent)) ? this.nameSuspect(userAgent) : null;
+  }
+
+  /** As `classify`, for a user-agent that a prefilter has flagged. */
+  nameSuspect(userAgent: string): string | null {
     const text = withoutEscapes(userAgent.slice(0, MAX_AGENT_LENGTH)).trim();
     if (text === '' || text === '-') return NO_AGENT;
 
@@ -96,9 +100,9 @@ export class Classifier {
       ? this.senderOf(agent, names.catalogued, isBrowserLike)
       : uncataloguedName(agent, names, isBrowserLike);
     if (name === null) return null;
-    const mayBeNamesake = this.catalog.isFamous(name) || !this.catalog.isCatalogued(name);
-    if (mayBeNamesake && isApp(text) && this.catalog.describe(name).crawls) return asClient(name);
-    return names.catalogued ? name : (this.listedWhole.get(agent.lower) ?? name);
+    const mayBeNamesake = isApp(text) && (this.catalog.isFamous(name) || !this.catalog.isCatalogued(name));
+    if (mayBeNamesake && this.catalog.describe(name).crawls) return asClient(name);
+    return names.catalogued || this.listedWhole.size === 0 ? name : (this.listedWhole.get(agent.lower) ?? name);
   }
 
   /** The catalogued crawler at `match`, unless another client has borrowed its name. */

@@ -32,6 +32,7 @@ const VERSION = /^v?[\d._-]*$/;
 const ADDRESS = /[^\s;(),]*/y;
 const LETTER = /[a-z]/;
 const ANY_LETTER = new RegExp(`[${LETTERS}]`, 'u');
+const MAY_HOLD_ESCAPES = /[%\\\x80-\uffff]/;
 const ESCAPED_LETTER = /(?:%|\\x)([89a-f][\da-f])|\\u(?!00[0-7])([\da-f]{4})/gi;
 const UTF8_AS_LATIN1 = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
 const utf8 = new TextDecoder();
@@ -47,10 +48,11 @@ function isWordCharacter(text: string, index: number): boolean {
 }
 
 /** Lower case at the same offsets. The Turkish İ is the one letter that would grow. */
-const foldCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase();
+const foldCase = (text: string): string => (text.includes('İ') ? text.replaceAll('İ', 'i') : text).toLowerCase();
 
 /** Restores spaces, and letters beyond ASCII, that a client or a second logger left as `%D0%9F`, `\xD0\x9F` or `\u041f`. */
 export function withoutEscapes(text: string): string {
+  if (!MAY_HOLD_ESCAPES.test(text)) return text;
   return text
     .replaceAll('%20', ' ')
     .replace(ESCAPED_LETTER, (_, byte?: string, unit?: string) => String.fromCharCode(parseInt(byte ?? unit!, 16)))
