@@ -2,9 +2,10 @@
 import { sumBy } from '../base/collections.js';
 import { DAY, isoDate, isoTime, startOfDay } from '../base/time.js';
 import { allOfFirst, minute } from '../base/words.js';
-import type { Times } from '../tally/input.js';
-import { seriesKey, type Period } from '../tally/tally.js';
+import { timesOf, type FileTally, type Times } from '../tally/input.js';
+import type { Period, Tally } from '../tally/tally.js';
 import type { Comparison, CrawlerRow, PreviousCounts } from './result.js';
+import { byRowKey, rowKeyOf } from './row-keys.js';
 
 /** No log has a request in a period's first and last second, so this part of the period may be empty at either end. */
 const SLACK = 1 / 20;
@@ -20,14 +21,23 @@ export interface PreviousAudit {
   logsFrom: number;
 }
 
-const keyOf = ({ site, name, identity }: CrawlerRow): string => `${identity} ${seriesKey({ site, crawler: name })}`;
+/** The time of the first request that a scan met, in its period or before it. */
+export function firstRequestOf(files: readonly FileTally[]): number {
+  return files.reduce((first, { earliest, from }) => Math.min(first, earliest ?? from), Infinity);
+}
+
+/** A period without an end lasts up to the tally's last request. */
+export function previousPeriod({ since, until }: Period, { files }: Tally): Period {
+  const end = until < Infinity ? until : Math.max(since, timesOf(files).until + 1);
+  return { since: Math.max(0, since - (end - since)), until: since };
+}
 
 /** Gives each row its `previous`. `times` are those of the requests in the period asked for. */
 export function compareWithPrevious(rows: readonly CrawlerRow[], previous: PreviousAudit, times: Times): Comparison {
-  const unmatched = new Map(previous.crawlers.map((row) => [keyOf(row), row]));
+  const unmatched = byRowKey(previous.crawlers);
   for (const row of rows) {
-    row.previous = countsOf(unmatched.get(keyOf(row)));
-    unmatched.delete(keyOf(row));
+    row.previous = countsOf(unmatched.get(rowKeyOf(row)));
+    unmatched.delete(rowKeyOf(row));
   }
   return {
     from: isoTime(previous.period.since),

@@ -1,12 +1,11 @@
 // The findings that bear on an audit's verdicts. Only the checks that could are run, and only for the crawlers that came.
-import { append, maxOf } from '../base/collections.js';
+import { append, groupBy, maxOf } from '../base/collections.js';
 import { secondsOf } from '../base/time.js';
 import type { Catalog } from '../rules/crawlers/catalog.js';
 import { disclaims } from '../rules/crawlers/types.js';
 import { badAgent, ignoredDirectives, wrongNames } from '../rules/lint/agents.js';
-import { lintContext, type LintContext } from '../rules/lint/context.js';
 import { tooLarge } from '../rules/lint/file.js';
-import type { Finding } from '../rules/lint/finding.js';
+import type { Finding, LintContext } from '../rules/lint/finding.js';
 import { outsideGroups, runOnGroups } from '../rules/lint/groups.js';
 import { collect } from '../rules/lint/lint.js';
 import { deadPath, needlessEscape } from '../rules/lint/paths.js';
@@ -31,14 +30,13 @@ export function findingsBehind(
   rulebook: Rulebook,
   catalog: Catalog,
 ): RobotsFinding[] {
-  const rowsByTimeline = new Map<Timeline, CrawlerRow[]>();
-  for (const row of rows) if (row.verdict !== 'unjudged') append(rowsByTimeline, sites.timelineOf(row.site), row);
-  return [...rowsByTimeline]
+  const judgedRows = rows.filter(({ verdict }) => verdict !== 'unjudged');
+  return [...groupBy(judgedRows, ({ site }) => sites.timelineOf(site))]
     .flatMap(([timeline, own]) => rowsByRules(own, timeline, rulebook))
     .sort(([a], [b]) => a - b)
     .flatMap(([version, judged]) => {
       const crawlers = namesOf(judged).map((name) => catalog.describe(name));
-      const context = lintContext(rulebook.robots(version), catalog, crawlers);
+      const context = { robots: rulebook.robots(version), catalog, crawlers };
       const text = rulebook.versions[version].text ?? '';
       const cites: Cites = (cited, line) =>
         cited !== null &&

@@ -1,8 +1,7 @@
 // The main job, from end to end.
 import type { AuditResult } from '../audit/result.js';
-import type { CompareOptions } from './compare.js';
-import type { AnalyzeOptions, SitemapOptions } from './options.js';
-import { auditLogs, loadRules, type Audited, type Needs } from './audit-route.js';
+import { auditLogs, loadListing, loadRules, type Audited, type Needs } from './audit-route.js';
+import type { AnalyzeOptions, CompareOptions, SitemapOptions } from './options.js';
 
 /**
  * Audits access logs against a robots.txt. Throws a UserError if nothing can be done.
@@ -16,9 +15,6 @@ export async function analyzeLogs(
   options: AnalyzeOptions & SitemapOptions & CompareOptions,
   needs: Needs,
 ): Promise<Audited> {
-  const { sitemaps = [] } = options;
   const rules = await loadRules(options);
-  // Sitemaps are read first, so that a mistake in one does not cost a scan.
-  const listing = sitemaps.length > 0 ? await (await import('../load/sitemaps.js')).readSitemaps(sitemaps) : undefined;
-  return auditLogs(options, rules, { ...needs, listing, compare: options.compare });
+  return auditLogs(options, rules, { ...needs, listing: await loadListing(options), compare: options.compare });
 }

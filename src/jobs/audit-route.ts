@@ -1,30 +1,29 @@
 // The one route from options to an audited tally: load the rules, scan the logs, check the crawlers' names, audit.
 // `auditLogs` goes all the way. Jobs that store a tally, or start from a stored one, take the steps that they need.
+import type { AuditedTally } from '../answers/input.js';
 import { audit, DEFAULT_TOLERANCE, type Audit } from '../audit/audit.js';
 import { listClaims } from '../audit/claims.js';
-import type { PreviousAudit } from '../audit/comparison.js';
+import { firstRequestOf, previousPeriod, type PreviousAudit } from '../audit/comparison.js';
 import type { SitemapPages } from '../audit/sitemap/listing.js';
 import { typedHost } from '../base/endpoints.js';
 import { UserError } from '../base/errors.js';
-import { NO_EVIDENCE, type Evidence, type Identities, type IdentityOptions } from '../identity/types.js';
+import { NO_EVIDENCE, type Evidence, type IdentityOptions } from '../identity/types.js';
 import { openArchives } from '../input/archives/open-archives.js';
 import { listLogFiles, type LogFile } from '../input/log-files.js';
-import { Catalog } from '../rules/crawlers/catalog.js';
 import { readCrawlerFile } from '../load/crawler-file.js';
-import { refuseSeveralSites } from '../rules/sites/hostless.js';
-import type { Rulebook } from '../rules/sites/rulebook.js';
 import { readVersions } from '../load/robots-versions.js';
 import { findBareFolders } from '../read/bare-folders.js';
 import { refuseSitesShownByReferrers } from '../read/log-sites.js';
+import type { LogOptions } from '../read/options.js';
+import { scanAfter, type FingerprintedScan, type ScanSettings } from '../read/read-logs.js';
+import type { EarlierRuns } from '../read/repeats/plan.js';
+import { Catalog } from '../rules/crawlers/catalog.js';
+import { refuseSeveralSites } from '../rules/sites/hostless.js';
 import type { Wanted } from '../scan/collectors/index.js';
 import type { KeptTexts } from '../scan/collectors/request-texts.js';
-import type { LogOptions } from '../read/options.js';
-import type { EarlierRuns } from '../read/repeats/plan.js';
 import { openRules, type ScanRules } from '../scan/rules.js';
-import { scanAfter, type ScanSettings, type FingerprintedScan } from '../read/read-logs.js';
 import type { Period, Tally } from '../tally/tally.js';
-import { firstRequestOf, previousPeriod, type CompareOptions } from './compare.js';
-import type { AnalyzeOptions, AuditOptions, RuleOptions } from './options.js';
+import type { AnalyzeOptions, AuditOptions, CompareOptions, RuleOptions, SitemapOptions } from './options.js';
 
 /** What a job needs beyond the audit's result. */
 export interface Needs {
@@ -54,31 +53,24 @@ export interface EarlierChecks {
 }
 
 /** An audit with all that it was made from. */
-export interface Audited extends Audit {
+export interface Audited extends Audit, AuditedTally {
   rules: ScanRules;
-  rulebook: Rulebook;
-  catalog: Catalog;
-  /** Undefined if nobody asked for names to be checked. */
-  identities: Identities | undefined;
   /** The address lists and DNS answers that this audit added to those of `earlierChecks`. */
   newEvidence: Evidence;
   /** The audit of the period before, if one was compared. */
   before?: Audited;
-  /** What was in force: for history, as the nightly runs had it unless it was given. */
-  tolerance: number;
-  trustedProxies: readonly string[] | undefined;
 }
 
 /** The route of every job that audits logs. `rules` are those that `loadRules` gives, unless the job has added to them. */
 export async function auditLogs(
   options: AnalyzeOptions,
   rules: ScanRules,
-  needs: Needs & CompareOptions = {},
+  needs: Needs & CompareOptions,
   collect = collectorsFor(options, needs),
 ): Promise<Audited> {
   await checkAuditOptions(options, rules);
   const { tally } = await scanLogs({ ...options, compare: needs.compare }, rules, collect);
-  const comparison = needs.compare ? { period: periodOf(options), logsFrom: firstRequestOf(tally) } : undefined;
+  const comparison = needs.compare ? { period: periodOf(options), logsFrom: firstRequestOf(tally.files) } : undefined;
   return auditTally(tally, rules, options, { ...needs, comparison });
 }
 
@@ -97,6 +89,11 @@ export async function loadRules(options: RuleOptions): Promise<ScanRules> {
     site: options.site === undefined ? undefined : typedHost(options.site),
     crawlers: readCrawlerFile(options.crawlers),
   };
+}
+
+/** Call it before the scan, so that a mistake in a sitemap does not cost one. */
+export async function loadListing({ sitemaps = [] }: SitemapOptions): Promise<SitemapPages | undefined> {
+  return sitemaps.length > 0 ? (await import('../load/sitemaps.js')).readSitemaps(sitemaps) : undefined;
 }
 
 export function scanSettings(options: LogOptions & CompareOptions, period: Period, collect: Wanted): ScanSettings {
@@ -148,7 +145,7 @@ export async function auditTally(
   tally: Tally,
   rules: ScanRules,
   options: AuditOptions,
-  { offences: listsOffences, listing, notes, earlierChecks, comparison }: Needs = {},
+  { offences: listsOffences, listing, notes, earlierChecks, comparison }: Needs,
 ): Promise<Audited> {
   const { tolerance = DEFAULT_TOLERANCE, detail = true, trustedProxies } = options;
   const { rulebook, catalog } = openRules(rules);

@@ -16,6 +16,6 @@ export async function block(options: BlockOptions): Promise<BlockList> {
   checkTargets({ add, throttle, spare });
   const addressTotals = asksForIdentity(options) || disguised || rangesIn(add).length > 0;
   return withSource({ ...options, detail: false }, { addressTotals }, (audited) =>
-    makeBlockList(audited.tally, audited.result, { ...audited, add, throttle, spare, disguised }),
+    makeBlockList({ ...audited, add, throttle, spare, disguised }),
   );
 }

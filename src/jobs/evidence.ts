@@ -30,7 +30,7 @@ export async function evidence(options: EvidenceOptions): Promise<EvidenceResult
 }
 
 function gather(audited: Audited, options: EvidenceOptions, site: string | undefined): EvidenceResult {
-  const { tally, rulebook, catalog, identities, result } = audited;
+  const { rulebook, catalog, identities, result } = audited;
   const hostless = siteOfHostless(rulebook) ?? site ?? null;
   const siteOf = (row: CrawlerRow): string | null => row.site ?? hostless;
   const onSite = result.crawlers.filter(
@@ -48,7 +48,6 @@ function gather(audited: Audited, options: EvidenceOptions, site: string | undef
   const file = buildFile({ ...catalog.describe(name), name }, rows, {
     ...audited,
     redacts: !options.keepQueries,
-    logs: tally.files.map(({ name }) => name),
     siteOf,
   });
   const leftOut = new Set(all.filter((row) => !rows.includes(row)).map((row) => row.site ?? 'lines without a host'));
@@ -63,7 +62,7 @@ function gather(audited: Audited, options: EvidenceOptions, site: string | undef
 }
 
 function siteOfHostless(rulebook: Rulebook): string | undefined {
-  const [number] = rulebook.timelineOf(null) as (number | undefined)[];
+  const number = rulebook.timelineOf(null).at(0);
   const version = number === undefined ? undefined : rulebook.versions[number];
   const ofUrl = version && isUrl(version.source) ? typedHost(new URL(version.source).host) : undefined;
   return rulebook.site ?? version?.host ?? ofUrl;

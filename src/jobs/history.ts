@@ -1,4 +1,5 @@
 // Audits any period of the history that nightly runs have stored.
+import { previousPeriod } from '../audit/comparison.js';
 import type { AuditResult } from '../audit/result.js';
 import { typedHost } from '../base/endpoints.js';
 import { isoTime } from '../base/time.js';
@@ -11,28 +12,26 @@ import { seriesOfFetches, unpackDays, type StoredDay } from '../history/store/da
 import { Rulebook } from '../rules/sites/rulebook.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
 import { timesOf } from '../tally/input.js';
-import { isDuring, type Period, type Series, type Tally } from '../tally/tally.js';
-import { previousPeriod, type CompareOptions } from './compare.js';
-import type { HistoryOptions } from './options.js';
+import { isDuring, seriesKey, type Period, type Series, type Tally } from '../tally/tally.js';
 import { auditTally, checkAuditOptions, periodOf, type Audited, type EarlierChecks } from './audit-route.js';
-
-/** A stored period. Its requests are read on demand, so it can be used only while the state is open. */
-interface History {
-  tally: Tally;
-  rules: ScanRules;
-  notes: string[];
-}
+import type { CompareOptions, HistoryOptions } from './options.js';
 
 /** Narrows an audit to the rows of some crawlers. Their counts and verdicts are as in the audit of all. */
 export interface Selection {
-  isWanted: (series: Series) => boolean;
+  /** The `seriesKey` of each. */
+  keys: ReadonlySet<string>;
   /** In place of all the period's records. */
   days?: readonly StoredDay[];
 }
 
 export function auditHistory(options: HistoryOptions & CompareOptions): Promise<AuditResult> {
+  return withHistory(options, ({ result }) => result);
+}
+
+/** A stored tally is read on demand, so it is good only until `use` has finished. */
+export function withHistory<T>(options: HistoryOptions & CompareOptions, use: (audited: Audited) => T): Promise<T> {
   const period = periodOf(options);
-  return readState(options.state, async (state) => (await auditStored(state, period, options)).result);
+  return readState(options.state, async (state) => use(await auditStored(state, period, options)));
 }
 
 export async function auditStored(
@@ -41,7 +40,8 @@ export async function auditStored(
   options: Omit<HistoryOptions, 'state'> & CompareOptions,
   selection?: Selection,
 ): Promise<Audited> {
-  const { tally, rules, notes } = loadHistory(state, period, options.site, selection);
+  const rules = storedRules(state, options.site);
+  const { tally, notes } = loadHistory(state, period, rules, selection);
   await checkAuditOptions(options, rules);
   const kept = state.settings();
   const settings = {
@@ -56,10 +56,9 @@ export async function auditStored(
   return auditTally(tally, rules, settings, { notes, earlierChecks, comparison });
 }
 
-function loadHistory(state: State, asked: Period, site?: string, selection?: Selection): History {
+function loadHistory(state: State, asked: Period, rules: ScanRules, selection?: Selection) {
   const { keptSince = 0 } = state.settings();
   const period = { since: Math.max(asked.since, keptSince), until: asked.until };
-  const rules = storedRules(state, site);
   const wholeFiles = state.lineCounts.during(period);
   const notes =
     asked.since < keptSince ? [`History before ${isoTime(keptSince)} is not kept, because of --keep-days.`] : [];
@@ -75,28 +74,23 @@ function loadHistory(state: State, asked: Period, site?: string, selection?: Sel
     from: Math.max(file.from, period.since),
     until: Math.min(file.until, Math.ceil(period.until) - 1),
   }));
-  const days = selection?.days ?? state.tallies.during(period);
-  const stored = unpackDays(days, period, state.tallies.hosts(), unfoldedBy(rules));
   const rulebook = new Rulebook(rules.versions, rules.site);
-  const series = correctForLateRobots(stored.series, rulebook);
-  const isWhole = period.since === keptSince && period.until === Infinity;
-  const otherFetches = isWhole ? [] : state.tallies.fetchesAround(period, (time) => !isDuring(period, time));
-  return {
-    tally: {
-      files,
-      hosts: stored.hosts,
-      series: selection ? series.map((each) => narrow(each, selection.isWanted(each))) : series,
-      otherFetches,
-      seriesBefore: (before) => {
-        const { series } = unpackDays(state.tallies.during(before), before, state.tallies.hosts(), unfoldedBy(rules));
-        return correctForLateRobots(series, rulebook);
-      },
-      addressTotals: state.addressTotals.during(timesOf(files)),
-      browserRequests: selection ? undefined : mergeScans(state.traffic.during(period, rulebook), period, files),
-    },
-    rules,
-    notes,
+  const unpack = (during: Period, days: readonly StoredDay[] = state.tallies.during(during)) => {
+    const { hosts, series } = unpackDays(days, during, state.tallies.hosts(), unfoldedBy(rules));
+    return { hosts, series: correctForLateRobots(series, rulebook) };
   };
+  const { hosts, series } = unpack(period, selection?.days);
+  const isWhole = period.since === keptSince && period.until === Infinity;
+  const tally: Tally = {
+    files,
+    hosts,
+    series: selection ? series.map((each) => narrow(each, selection.keys.has(seriesKey(each)))) : series,
+    otherFetches: isWhole ? [] : state.tallies.fetchesAround(period, (time) => !isDuring(period, time)),
+    seriesBefore: (before) => unpack(before).series,
+    addressTotals: state.addressTotals.during(timesOf(files)),
+    browserRequests: selection ? undefined : mergeScans(state.traffic.during(period, rulebook), period, files),
+  };
+  return { tally, notes };
 }
 
 /** One crawler's verdict depends on how robots.txt was served to the others, and on nothing else that they did. */

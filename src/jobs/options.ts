@@ -25,6 +25,11 @@ export interface AuditOptions extends IdentityOptions {
 
 export interface AnalyzeOptions extends LogOptions, RuleOptions, AuditOptions {}
 
+export interface CompareOptions {
+  /** Gives each row a `previous`: its counts in the period of the same length before `since`. */
+  compare?: boolean;
+}
+
 export interface SitemapOptions {
   /** Paths or URLs of sitemaps to compare the crawl with. */
   sitemaps?: readonly string[];

@@ -2,15 +2,16 @@
 import type { PastLoad } from '../answers/digest/input.js';
 import { FEWEST_REQUESTS, SHORTEST_ABSENCE, type RenameCandidates } from '../answers/digest/renames.js';
 import { DAYS_COMPARED, type DailyRequests } from '../answers/digest/surges.js';
+import type { AuditResult } from '../audit/result.js';
+import { seriesKeyOf } from '../audit/row-keys.js';
 import { addTo, getOrAdd, groupBy, sumBy } from '../base/collections.js';
 import { proxyTest } from '../base/proxies.js';
 import { DAY, secondsOf, startOfDay } from '../base/time.js';
 import { findingKey } from '../disguises/merge.js';
-import type { AuditResult } from '../audit/result.js';
 import type { State } from '../history/state/state.js';
 import { unpackDays, type StoredDay } from '../history/store/days.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
-import { type HourCount, type BrowserTraffic } from '../tally/browser-traffic.js';
+import type { BrowserTraffic, HourCount } from '../tally/browser-traffic.js';
 import { timesOf } from '../tally/input.js';
 import { OTHER_CRAWLERS, seriesKey, type Series, type Tally } from '../tally/tally.js';
 
@@ -76,7 +77,7 @@ function ofCrawlers(
   const stored = groupBy(days, seriesKey);
   const firstDays = new Map<string | null, number>();
   for (const { site, day } of days) firstDays.set(site, Math.min(day, firstDays.get(site) ?? day));
-  return Array.from(groupBy(crawlers, keyOfRow), ([key, rows]) => {
+  return Array.from(groupBy(crawlers, seriesKeyOf), ([key, rows]) => {
     const [{ name, site }] = rows;
     // A site's logs may have been added later than the others.
     const firstDay = site === null ? 0 : (firstDays.get(site) ?? Infinity);
@@ -100,8 +101,8 @@ function renameCandidates(state: State, night: Night, days: readonly StoredDay[]
     (series) => series.crawler !== OTHER_CRAWLERS && sumBy(daysOf(series), (day) => day.requests) >= FEWEST_REQUESTS,
   );
   const rows = night.result.crawlers;
-  const came = new Set(rows.map(keyOfRow));
-  const stayed = new Set(rows.filter((row) => secondsOf(row.lastSeen) > latest - SHORTEST_ABSENCE).map(keyOfRow));
+  const came = new Set(rows.map(seriesKeyOf));
+  const stayed = new Set(rows.filter((row) => secondsOf(row.lastSeen) > latest - SHORTEST_ABSENCE).map(seriesKeyOf));
   const firstDay = startOfDay(state.lineCounts.beginning());
   const isNew = (series: Series): boolean =>
     daysOf(series).every(({ day }) => day > Math.max(firstDay, latest - NEW_FOR));
@@ -137,5 +138,3 @@ const hoursOf = ({ hours }: BrowserTraffic): HourCount[] => [hours.browsers, ...
 
 const countsOf = (rows: AuditResult['crawlers']): [number, number][] =>
   rows.flatMap(({ days }) => days.map(({ day, requests }): [number, number] => [secondsOf(day), requests]));
-
-const keyOfRow = ({ site, name }: AuditResult['crawlers'][number]): string => seriesKey({ site, crawler: name });

@@ -5,14 +5,15 @@
 //   the whole history, as a report does                       crawlers whose record may have changed
 import { keyOf } from '../answers/digest/changes.js';
 import { groupRows, lastOffence, type CrawlerRecord } from '../answers/digest/crawler-records.js';
-import { mayHaveChanged, rowFinder, withinHistory, withPaceAdded } from '../answers/digest/verdicts.js';
+import { mayHaveChanged, withinHistory, withPaceAdded } from '../answers/digest/verdicts.js';
 import { isViolator } from '../audit/offences.js';
 import type { AuditResult, CrawlerRow } from '../audit/result.js';
+import { byRowKey, rowKeyOf, seriesKeyOf } from '../audit/row-keys.js';
 import { DAY, startOfDay } from '../base/time.js';
 import type { State } from '../history/state/state.js';
 import type { StoredDay } from '../history/store/days.js';
 import { timesOf } from '../tally/input.js';
-import { ALL_TIME, seriesKey, type Period, type Series, type Tally } from '../tally/tally.js';
+import { ALL_TIME, seriesKey, type Period, type Tally } from '../tally/tally.js';
 import { auditStored } from './history.js';
 
 export interface NearbyDays {
@@ -55,10 +56,10 @@ export async function recheck(
     const whole = history.get(key);
     if (!whole) continue;
     const last = lastOffence(known.get(key));
-    const inHistory = rowFinder(whole);
+    const inHistory = byRowKey(whole);
     // All its offences are news, on whichever nights they fell.
     const isAllNews = last === undefined && whole.some(isViolator);
-    paced.set(key, isAllNews ? whole : rows.map((row) => withinHistory(row, inHistory(row))));
+    paced.set(key, isAllNews ? whole : rows.map((row) => withinHistory(row, inHistory.get(rowKeyOf(row)))));
     // An offence that has been deleted has not been excused.
     if (last !== undefined && last >= keptSince && !whole.some(isViolator)) cleared.add(key);
   }
@@ -67,10 +68,10 @@ export async function recheck(
 
 async function addPace(state: State, rows: readonly CrawlerRow[], { period, days }: NearbyDays): Promise<CrawlerRow[]> {
   const cameBefore = new Set(days.map(seriesKey));
-  const wanted = rows.filter((row) => row.pace !== null && cameBefore.has(rowKey(row)));
-  const before = rowFinder(await auditRows(state, wanted, period, days));
-  const after = rowFinder(await auditRows(state, wanted, period));
-  return rows.map((row) => withPaceAdded(row, before(row), after(row)));
+  const wanted = rows.filter((row) => row.pace !== null && cameBefore.has(seriesKeyOf(row)));
+  const before = byRowKey(await auditRows(state, wanted, period, days));
+  const after = byRowKey(await auditRows(state, wanted, period));
+  return rows.map((row) => withPaceAdded(row, before.get(rowKeyOf(row)), after.get(rowKeyOf(row))));
 }
 
 /** The stored rows of the same crawlers as these, by the stored options and evidence. */
@@ -81,10 +82,7 @@ async function auditRows(
   days?: readonly StoredDay[],
 ): Promise<CrawlerRow[]> {
   if (rows.length === 0) return [];
-  const keys = new Set(rows.map(rowKey));
-  const isWanted = (series: Series): boolean => keys.has(seriesKey(series));
-  const { result } = await auditStored(state, period, { detail: false }, { isWanted, days });
-  return result.crawlers.filter((row) => keys.has(rowKey(row)));
+  const keys = new Set(rows.map(seriesKeyOf));
+  const { result } = await auditStored(state, period, { detail: false }, { keys, days });
+  return result.crawlers.filter((row) => keys.has(seriesKeyOf(row)));
 }
-
-const rowKey = ({ site, name }: CrawlerRow): string => seriesKey({ site, crawler: name });

@@ -1,4 +1,5 @@
 // The second half of an audit: the verdicts for any number of partial results.
+import { firstRequestOf } from '../audit/comparison.js';
 import type { AuditResult } from '../audit/result.js';
 import { typedHost } from '../base/endpoints.js';
 import { UserError } from '../base/errors.js';
@@ -7,13 +8,12 @@ import { isCutBy, mergeParts } from '../history/store/parts/merge.js';
 import { openParts } from '../history/store/parts/open.js';
 import { refuseSharedIds, refuseSharedLines } from '../history/store/parts/overlaps.js';
 import { refusePartsOfSeveralSites } from '../history/store/parts/sites.js';
+import type { LogOptions } from '../read/options.js';
 import type { CrawlerEntry } from '../rules/crawlers/types.js';
 import { Rulebook } from '../rules/sites/rulebook.js';
-import type { LogOptions } from '../read/options.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
-import { firstRequestOf, type CompareOptions } from './compare.js';
-import type { AuditOptions } from './options.js';
 import { auditTally, checkAuditOptions, periodOf } from './audit-route.js';
+import type { AuditOptions, CompareOptions } from './options.js';
 
 export interface ReportOptions extends AuditOptions, CompareOptions, Pick<LogOptions, 'since' | 'until'> {
   /** Paths of parts that `scan` made, or of folders of them. */
@@ -39,7 +39,7 @@ export async function report(options: ReportOptions): Promise<AuditResult> {
 
   const tally = mergeParts(parts, period, settings.period, unfoldedBy(rules));
   const notes = parts.some(({ logs }) => logs.some((log) => isCutBy(period, log))) ? [CUT_LOGS] : [];
-  const logsFrom = firstRequestOf({ files: parts.flatMap(({ logs }) => logs) });
+  const logsFrom = firstRequestOf(parts.flatMap(({ logs }) => logs));
   const comparison = options.compare ? { period, logsFrom } : undefined;
   return (await auditTally(tally, rules, { ...options, trustedProxies }, { notes, comparison })).result;
 }

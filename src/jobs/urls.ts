@@ -5,9 +5,8 @@ import { UrlRows } from '../answers/urls/table.js';
 import type { AuditResult } from '../audit/result.js';
 import { UserError } from '../base/errors.js';
 import { counted, offer } from '../base/words.js';
-import { auditLogs, loadRules } from './audit-route.js';
-import type { CompareOptions } from './compare.js';
-import type { AnalyzeOptions, SitemapOptions } from './options.js';
+import { auditLogs, loadListing, loadRules } from './audit-route.js';
+import type { AnalyzeOptions, CompareOptions, SitemapOptions } from './options.js';
 
 export interface UrlsOptions
   extends Omit<AnalyzeOptions, 'tolerance' | 'detail'>, SitemapOptions, CompareOptions, UrlQuery {}
@@ -25,7 +24,7 @@ export async function iterateUrls(options: UrlsOptions): Promise<UrlReport<Itera
   if (compare && query.by === 'day')
     throw new UserError('--compare does not go with --by day: two periods share no day.');
   const rules = await loadRules(options);
-  const listing = sitemaps.length > 0 ? await (await import('../load/sitemaps.js')).readSitemaps(sitemaps) : undefined;
+  const listing = await loadListing(options);
   // A listed page counts as crawled whatever its status.
   const filter = listing ? { ...query.filter, statuses: [] } : query.filter;
   const audited = await auditLogs(

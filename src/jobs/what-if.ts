@@ -26,7 +26,7 @@ export async function whatIf(options: WhatIfOptions): Promise<WhatIfResult> {
   const audited = await auditLogs({ ...options, detail: false }, { ...rules, moreNames }, { urls: true });
   const { tally, rulebook, catalog } = audited;
   refuseOtherSites(given, new SiteChoice(rulebook, tally.hosts));
-  const result = compare(tally, audited.result, proposed, audited);
+  const result = compare(audited, proposed);
   return { ...result, notes: [...given.flatMap((version) => notesOnErrors(version, catalog)), ...result.notes] };
 }
 

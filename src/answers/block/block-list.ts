@@ -1,13 +1,9 @@
 // A pure function from an audit to the rules that would stop its offenders.
-import type { AuditResult } from '../../audit/result.js';
-import { SiteChoice } from '../../audit/sites.js';
 import { AddressSet, parseRange } from '../../base/addresses.js';
 import { compareText, groupBy, sumBy } from '../../base/collections.js';
 import { knownProxies } from '../../base/proxies.js';
-import type { Identities } from '../../identity/types.js';
-import type { Catalog } from '../../rules/crawlers/catalog.js';
-import type { Rulebook } from '../../rules/sites/rulebook.js';
-import type { Series, Tally } from '../../tally/tally.js';
+import type { Series } from '../../tally/tally.js';
+import type { AuditedTally } from '../input.js';
 import { countRefused } from './count.js';
 import { chooseRemedies, nameOfFleet } from './disguised.js';
 import { findImpostors } from './impostors.js';
@@ -20,11 +16,7 @@ import { Senders } from './senders.js';
 import { suggestGroups } from './suggestions.js';
 import { membersOfKindsIn, namesIn, rangesIn, SPARED, type Targets } from './targets.js';
 
-export interface BlockSettings extends Targets {
-  rulebook: Rulebook;
-  catalog: Catalog;
-  identities?: Identities;
-  trustedProxies?: readonly string[];
+export interface BlockSettings extends Targets, AuditedTally {
   /** Whether to add rules against crawlers that pose as browsers. */
   disguised: boolean;
 }
@@ -33,16 +25,16 @@ const UNJUDGED = 'No crawler was judged by a robots.txt, so no violator is liste
 const ADDED = 'Added with --add.';
 const THROTTLED = 'Slowed with --throttle.';
 
-export function makeBlockList(tally: Tally, audit: AuditResult, settings: BlockSettings): BlockList {
-  const { rulebook, catalog } = settings;
+export function makeBlockList(settings: BlockSettings): BlockList {
+  const { tally, result: audit, rulebook, catalog } = settings;
   const { complete, problems, period, identityChecked } = audit;
   const isSpared = (name: string): boolean => settings.spare.some((each) => each.toLowerCase() === name.toLowerCase());
   const byName = groupBy(tally.series, ({ crawler }) => crawler.toLowerCase());
   const seriesOf = (name: string): Series[] => byName.get(name.toLowerCase()) ?? [];
   const senders = new Senders(tally, catalog, rulebook.agentNames());
-  const { agents, throttled, spared, unblockable } = chooseAgents(audit, settings, senders, isSpared, seriesOf);
+  const { agents, throttled, spared, unblockable } = chooseAgents(settings, senders, isSpared, seriesOf);
   const remedies = chooseRemedies(settings.disguised ? audit : { ...audit, disguised: [] }, senders, isSpared);
-  const { addresses, sparedAddresses } = chooseAddresses(tally, audit, remedies.ranges, settings);
+  const { addresses, sparedAddresses } = chooseAddresses(remedies.ranges, settings);
   const limits = [...throttled.map((rule) => limitCrawler(rule, seriesOf(rule.name))), ...remedies.limits];
 
   const listed = new AddressSet(addresses.map(({ address }) => address));
@@ -50,7 +42,7 @@ export function makeBlockList(tally: Tally, audit: AuditResult, settings: BlockS
   const byAgentAlone = sumBy(refused, ({ requests, alsoByAddress }) => requests - alsoByAddress);
   const found = addresses.filter(({ address }) => remedies.ranges.some((range) => range.address === address));
   const othersFrom = ({ address, requests }: AddressRule): number =>
-    Math.max(0, requests - disguisedWithin(new AddressSet([address]), audit.disguised));
+    Math.max(0, requests - disguisedWithin(address, audit.disguised));
   const wouldRefuse = {
     requests: Math.min(
       audit.input.requests,
@@ -64,13 +56,12 @@ export function makeBlockList(tally: Tally, audit: AuditResult, settings: BlockS
     bystanders: sumBy(found, othersFrom) + sumBy(limits, ({ bystanders }) => bystanders),
   };
   const isUnjudged = audit.crawlers.length > 0 && audit.crawlers.every(({ verdict }) => verdict === 'unjudged');
-  const choice = new SiteChoice(rulebook, tally.hosts);
   return {
     complete,
     problems,
     notes: [
       ...(isUnjudged ? [UNJUDGED] : []),
-      ...notesOnSpared(audit, settings),
+      ...notesOnSpared(settings),
       ...(settings.disguised ? audit.load.blindSpots : []),
       ...audit.notes,
     ],
@@ -83,13 +74,12 @@ export function makeBlockList(tally: Tally, audit: AuditResult, settings: BlockS
     spared: [...spared, ...sparedAddresses, ...remedies.spared],
     unblockable: [...remedies.unblockable, ...unblockable],
     wouldRefuse,
-    suggestions: suggestGroups(audit.crawlers, { rulebook, choice, catalog, isSpared }),
+    suggestions: suggestGroups(settings, isSpared),
   };
 }
 
 function chooseAgents(
-  audit: AuditResult,
-  { catalog, add, throttle }: BlockSettings,
+  { result: audit, catalog, add, throttle }: BlockSettings,
   senders: Senders,
   isSpared: (name: string) => boolean,
   seriesOf: (name: string) => Series[],
@@ -130,17 +120,15 @@ function chooseAgents(
 }
 
 function chooseAddresses(
-  tally: Tally,
-  audit: AuditResult,
   found: readonly RangeCandidate[],
   settings: BlockSettings,
 ): { addresses: AddressRule[]; sparedAddresses: Omission[] } {
-  const { catalog, identities, trustedProxies = [], add, spare } = settings;
+  const { identities, trustedProxies = [], add, spare } = settings;
   const added = rangesIn(add).map((address) => ({ address, reason: ADDED, date: null, isAdded: true }));
   const candidates = [
-    ...(identities ? findImpostors(tally, catalog, identities) : []),
-    ...checkRanges([...added, ...found], tally, audit.disguised, settings),
-  ].map((rule) => ({ rule, ...parseRange(rule.address)! }));
+    ...(identities ? findImpostors(settings) : []),
+    ...checkRanges([...added, ...found], settings),
+  ].map((rule) => ({ ...rule, ...parseRange(rule.address)! }));
   const proxies = new AddressSet([...knownProxies(), ...trustedProxies]);
   const sparedRanges = new AddressSet(spare);
 
@@ -148,11 +136,8 @@ function chooseAddresses(
   const sparedAddresses: Omission[] = [];
   let listedUntil = -1n;
   // CIDR ranges overlap only where one holds the other, and in this order the wider comes first.
-  for (const {
-    rule: { protection, ...rule },
-    first,
-    last,
-  } of candidates.sort((a, b) => Number(a.first - b.first || b.last - a.last))) {
+  candidates.sort((a, b) => Number(a.first - b.first || b.last - a.last));
+  for (const { first, last, protection, ...rule } of candidates) {
     if (last <= listedUntil) continue;
     const proxy = first === last ? 'A private, proxy or CDN address.' : 'It holds private, proxy or CDN addresses.';
     const why = proxies.overlaps(first, last) ? proxy : sparedRanges.overlaps(first, last) ? SPARED : protection;
@@ -170,7 +155,7 @@ function chooseAddresses(
 }
 
 /** A mistyped name in --spare would silently protect nobody, so it is pointed out. */
-function notesOnSpared({ crawlers, disguised }: AuditResult, { spare, catalog }: BlockSettings): string[] {
+function notesOnSpared({ result: { crawlers, disguised }, spare, catalog }: BlockSettings): string[] {
   const fleets = disguised.flatMap((finding) => [finding.name, nameOfFleet(finding)]);
   const seen = new Set([...rowsByName(crawlers).keys(), ...fleets.map((name) => name.toLowerCase())]);
   return spare

@@ -1,38 +1,37 @@
 // Suggests robots.txt groups for crawlers that obey and have none of their own.
 import { isViolator } from '../../audit/offences.js';
 import type { CrawlerRow } from '../../audit/result.js';
-import type { SiteChoice } from '../../audit/sites.js';
-import { append } from '../../base/collections.js';
+import { SiteChoice } from '../../audit/sites.js';
+import { groupBy } from '../../base/collections.js';
 import type { Catalog } from '../../rules/crawlers/catalog.js';
 import { disclaims, type Crawler } from '../../rules/crawlers/types.js';
 import { ANY_AGENT, directivesFor } from '../../rules/robots/directives.js';
 import type { RobotsFile } from '../../rules/robots/types.js';
-import type { Rulebook } from '../../rules/sites/rulebook.js';
+import type { AuditedTally } from '../input.js';
 import { protectionOf, rowsByName } from './offenders.js';
 import { isCommon } from './patterns.js';
 import type { Suggestion } from './result.js';
 
-interface Context {
-  rulebook: Rulebook;
-  choice: SiteChoice;
-  catalog: Catalog;
-  isSpared: (name: string) => boolean;
-}
-
 const TOKEN = /^[a-z\d][\w.-]*$/i;
 
 /** The busiest site comes first. */
-export function suggestGroups(rows: readonly CrawlerRow[], context: Context): Suggestion[] {
-  const byVersion = new Map<number, CrawlerRow[]>();
-  for (const row of rows.toSorted((a, b) => b.requests - a.requests)) {
-    const version = context.choice.timelineOf(row.site).at(-1);
-    if (version === undefined || row.identity === 'impostor') continue;
-    append(byVersion, version, row);
-  }
-  return [...byVersion].map(([version, own]) => suggestFor(context.rulebook.robots(version), own, context));
+export function suggestGroups(audited: AuditedTally, isSpared: (name: string) => boolean): Suggestion[] {
+  const { tally, result, rulebook, catalog } = audited;
+  const choice = new SiteChoice(rulebook, tally.hosts);
+  const rows = result.crawlers
+    .filter(({ identity }) => identity !== 'impostor')
+    .sort((a, b) => b.requests - a.requests);
+  return [...groupBy(rows, ({ site }) => choice.timelineOf(site).at(-1))].flatMap(([version, own]) =>
+    version === undefined ? [] : suggestFor(rulebook.robots(version), own, catalog, isSpared),
+  );
 }
 
-function suggestFor(robots: RobotsFile, rows: readonly CrawlerRow[], { catalog, isSpared }: Context): Suggestion {
+function suggestFor(
+  robots: RobotsFile,
+  rows: readonly CrawlerRow[],
+  catalog: Catalog,
+  isSpared: (name: string) => boolean,
+): Suggestion {
   const crawlers = [...rowsByName(rows).values()].flatMap((own) => {
     const crawler = catalog.describe(own[0].name);
     return obeys(crawler, own) && canBeAddressed(crawler, robots) ? [crawler] : [];

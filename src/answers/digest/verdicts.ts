@@ -1,20 +1,10 @@
 // Brings the rows of one night's audit into line with audits of the history. It compares counts, and judges nothing.
 import { isViolator, OFFENCES, unexcusedOf } from '../../audit/offences.js';
 import type { CrawlerRow, Excuse } from '../../audit/result.js';
-import { keyOf, whoIs } from './changes.js';
 import type { CrawlerRecord } from './crawler-records.js';
 
 /** These excuses rest on fetches of robots.txt, of which the history has more than a night's audit looks at. */
 const FROM_FETCHES: readonly Excuse[] = ['notServed', 'grace'];
-
-/** Finds the row of the same crawler and identity in another audit. */
-export type RowFinder = (row: CrawlerRow) => CrawlerRow | undefined;
-
-export function rowFinder(rows: readonly CrawlerRow[]): RowFinder {
-  const idOf = (row: CrawlerRow): string => row.identity + keyOf(whoIs(row));
-  const byId = new Map(rows.map((row) => [idOf(row), row]));
-  return (row) => byId.get(idOf(row));
-}
 
 /** `before` and `after` audit the days around the night, without and with its lines. The night is charged with the difference. */
 export function withPaceAdded(

@@ -2,36 +2,46 @@
 import { isServed, type Fetch } from '../../audit/fetches.js';
 import { findDensestRun } from '../../audit/pace/densest-run.js';
 import { bindingDelay } from '../../audit/pace/limits.js';
-import type { LoggedAt, LogPosition, RobotsFetch, RuleFinding } from '../../audit/result.js';
-import { periodAt } from '../../audit/rule-periods.js';
+import type { CrawlerRow, LoggedAt, LogPosition, RobotsFetch, RuleFinding } from '../../audit/result.js';
+import { periodAt, type RulePeriod } from '../../audit/rule-periods.js';
 import { loggedAt } from '../../audit/times.js';
-import { compareText } from '../../base/collections.js';
-import { secondsOf } from '../../base/time.js';
+import { compareText, sumBy } from '../../base/collections.js';
+import { isoTime, secondsOf } from '../../base/time.js';
 import type { Identities } from '../../identity/types.js';
+import type { Crawler } from '../../rules/crawlers/types.js';
+import { lineAt } from '../../rules/robots/lines.js';
 import { NO_VERSION, type Rulebook } from '../../rules/sites/rulebook.js';
-import { positionOf, textAt } from '../../tally/runs.js';
-import { listAddresses } from './addresses.js';
+import { GroupBy } from '../../tally/group-by.js';
+import { positionOf, textAt, type Run } from '../../tally/runs.js';
+import type { AuditedTally } from '../input.js';
 import { redactTarget, redactText, shortLogName } from './redact.js';
 import type { BrokenPace, BrokenRule, EvidenceCase } from './result.js';
-import type { RowContext } from './row-context.js';
 
 const MOST_RULES = 10;
 const MOST_FETCHES = 5;
+const MOST_ADDRESSES = 50;
 /** Of a longer run of requests that came too fast, half of these are shown from each end. */
 const MOST_OF_A_RUN = 10;
 /** An explanation may end in advice to the site's owner. */
 const OWNERS_ADVICE = / Name it in robots\.txt.*/;
 
-export interface CaseSettings {
-  rulebook: Rulebook;
-  identities: Identities | undefined;
-  tolerance: number;
+export interface CaseSettings extends AuditedTally {
   redacts: boolean;
-  /** The names of all logs. */
-  logs: readonly string[];
+  /** The name under which a row's site is shown. */
+  siteOf: (row: CrawlerRow) => string | null;
 }
 
-export function buildCase(context: RowContext, site: string | null, settings: CaseSettings): EvidenceCase {
+/** What is known about one row of the audit, beyond the row itself. */
+interface RowContext {
+  row: CrawlerRow;
+  crawler: Crawler;
+  periods: readonly RulePeriod[];
+  fetches: readonly Fetch[];
+  /** The row's requests, read anew at each call. */
+  batches(): Iterable<readonly Run[]>;
+}
+
+export function buildCase(context: RowContext, settings: CaseSettings): EvidenceCase {
   const { row, fetches } = context;
   const { unexcused: charged } = row;
   const rules = row.rules.filter(({ unexcused }) => unexcused > 0).sort((a, b) => b.unexcused - a.unexcused);
@@ -41,15 +51,12 @@ export function buildCase(context: RowContext, site: string | null, settings: Ca
     ...rules.slice(0, MOST_RULES).flatMap(({ first, examples }) => [first, ...examples]),
     pace?.run.at(-1),
     hours?.first,
-  ];
-  const reading = findFetchBeforeOffence(
-    fetches,
-    cited.filter((at) => at !== undefined),
-  );
+  ].filter((at) => at !== undefined);
+  const reading = findFetchBeforeOffence(fetches, cited);
   const own = fetches.filter(({ isOutside }) => !isOutside);
   const show = (fetch: Fetch): RobotsFetch => shorten({ ...loggedAt(fetch), status: fetch.status }, settings);
   return {
-    site,
+    site: settings.siteOf(row),
     identity: row.identity === 'verified' ? 'verified' : 'unchecked',
     verdict: row.verdict,
     requests: row.requests,
@@ -89,7 +96,8 @@ function findFetchBeforeOffence(
   return null;
 }
 
-function shorten<At extends LogPosition>(at: At, { logs }: CaseSettings): At {
+function shorten<At extends LogPosition>(at: At, { tally }: CaseSettings): At {
+  const logs = tally.files.map(({ name }) => name);
   return { ...at, file: shortLogName(at.file, logs) };
 }
 
@@ -97,7 +105,7 @@ function brokenRule(
   { version, line, text, unexcused, first, examples }: RuleFinding,
   settings: CaseSettings,
 ): BrokenRule {
-  const pattern = settings.rulebook.robots(version).lines.find((each) => each.line === line)?.value;
+  const pattern = lineAt(settings.rulebook.robots(version), line)?.value;
   const samples = examples.map((example) => {
     const { method, path, userAgent } = example;
     const redacted = {
@@ -132,4 +140,23 @@ function findBrokenPace(context: RowContext, tolerance: number): BrokenPace | nu
     status: run.requests.status[index],
   }));
   return { version: period.version, line, text, ...figures, run };
+}
+
+/** The addresses that it came from, and what vouches for each. */
+function listAddresses(context: RowContext, identities: Identities | undefined): EvidenceCase['addresses'] {
+  const uses = new GroupBy('address');
+  const none = uses.keys.numberOf('');
+  for (const batch of context.batches()) uses.add(batch);
+  const { name, identity, requests: all } = context.row;
+  const listed = uses
+    .busiest(MOST_ADDRESSES, (number) => number !== none)
+    .map(({ key: address, requests, first, last }) => {
+      const proofs = identity === 'verified' ? (identities?.proofs(name, address) ?? []) : [];
+      const bases = proofs
+        .filter((proof) => proof.identity === 'verified' && proof.from <= last && first < proof.until)
+        .map(({ basis }) => basis);
+      return { address, requests, first: isoTime(first), last: isoTime(last), verifiedBy: [...new Set(bases)] };
+    });
+  const otherRequests = all - uses.requestsOf(none) - sumBy(listed, ({ requests }) => requests);
+  return { listed, others: uses.keys.length - 1 - listed.length, otherRequests };
 }

@@ -1,26 +1,25 @@
 // Puts one crawler's file together from an audit and the tally behind it.
-import type { AuditResult, CrawlerRow } from '../../audit/result.js';
+import type { CrawlerRow } from '../../audit/result.js';
 import { rulePeriodsFor } from '../../audit/rule-periods.js';
 import { SiteRecord } from '../../audit/site.js';
 import { SiteChoice } from '../../audit/sites.js';
 import { visitsBySite } from '../../audit/visits.js';
 import { sumBy } from '../../base/collections.js';
+import { platform } from '../../base/platform.js';
+import { isoTime } from '../../base/time.js';
 import type { Crawler } from '../../rules/crawlers/types.js';
-import type { Tally } from '../../tally/tally.js';
+import { directivesFor } from '../../rules/robots/directives.js';
+import type { AgentTokens } from '../../rules/robots/types.js';
+import { Rulebook } from '../../rules/sites/rulebook.js';
 import { buildCase, type CaseSettings } from './case.js';
-import type { EvidenceFile } from './result.js';
-import { citeRobots } from './robots.js';
+import type { CitedRobots, EvidenceFile } from './result.js';
 
-export interface FileSettings extends CaseSettings {
-  tally: Tally;
-  result: AuditResult;
-  /** The name under which a row's site is shown. */
-  siteOf: (row: CrawlerRow) => string | null;
-}
+/** The most rules of one robots.txt that are quoted, not counting those that the crawler broke. */
+const MOST_LINES = 25;
 
 /** `rows` are the crawler's, worst first. */
-export function buildFile(crawler: Crawler, rows: readonly CrawlerRow[], settings: FileSettings): EvidenceFile {
-  const { tally, result, rulebook, identities, siteOf } = settings;
+export function buildFile(crawler: Crawler, rows: readonly CrawlerRow[], settings: CaseSettings): EvidenceFile {
+  const { tally, result, rulebook, identities } = settings;
   const bySite = visitsBySite(tally, identities);
   const choice = new SiteChoice(rulebook, tally.hosts);
   const cases = rows
@@ -34,7 +33,7 @@ export function buildFile(crawler: Crawler, rows: readonly CrawlerRow[], setting
       function* batches() {
         for (const batch of series.batches()) yield sorter.sort(batch).get(row.identity) ?? [];
       }
-      return buildCase({ row, crawler, fetches, periods, batches }, siteOf(row), settings);
+      return buildCase({ row, crawler, fetches, periods, batches }, settings);
     });
   const charged = new Set(cases.flatMap(({ rules }) => rules.map(({ text }) => text)));
   const { verification } = crawler;
@@ -57,5 +56,26 @@ export function buildFile(crawler: Crawler, rows: readonly CrawlerRow[], setting
     robots: [...new Set(cases.flatMap(({ versions }) => versions))].map((version) =>
       citeRobots(rulebook, version, crawler, charged),
     ),
+  };
+}
+
+/** `charged` holds the text of the rules that must be among its lines. */
+function citeRobots(
+  rulebook: Rulebook,
+  version: number,
+  crawler: AgentTokens,
+  charged: ReadonlySet<string>,
+): CitedRobots {
+  const { text, from, sha256 } = rulebook.versions[version];
+  const { group, rules, crawlDelay, requestRate, visitTimes } = directivesFor(rulebook.robots(version), crawler);
+  const essential = [group, crawlDelay, requestRate, ...visitTimes].filter((line) => line !== null);
+  const shown = rules.filter((rule, index) => index < MOST_LINES || charged.has(rule.text));
+  const lines = new Map([...essential, ...shown].map(({ line, text }) => [line, { line, text }]));
+  return {
+    version,
+    from: from > 0 ? isoTime(from) : null,
+    sha256: sha256 ?? platform.sha256(text ?? '', 'hex'),
+    lines: [...lines.values()].sort((a, b) => a.line - b.line),
+    otherLines: new Set(rules.map(({ line }) => line).filter((line) => !lines.has(line))).size,
   };
 }

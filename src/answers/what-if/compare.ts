@@ -1,33 +1,27 @@
 // A pure function from a tally that holds every URL to what proposed robots.txt files would change.
-import type { AuditSettings } from '../../audit/audit.js';
 import { notesOnZones } from '../../audit/notes.js';
-import type { AuditResult } from '../../audit/result.js';
+import { seriesKeyOf } from '../../audit/row-keys.js';
 import { SiteChoice } from '../../audit/sites.js';
 import { compareText, sumBy } from '../../base/collections.js';
 import type { RobotsVersion } from '../../rules/sites/rulebook.js';
 import { crawlerOf } from '../../tally/privacy.js';
-import { seriesKey, type Tally } from '../../tally/tally.js';
+import { seriesKey } from '../../tally/tally.js';
+import type { AuditedTally } from '../input.js';
 import { Replay, rise } from './replay.js';
 import type { CrawlerChange, WhatIfResult } from './result.js';
 
 const BLAMELESS = { disallowed: 0, tooFast: 0, offHours: 0 };
 
-/** `audit` is that of the same tally. It tells who disobeys now, by the version in force at each request. */
-export function compare(
-  tally: Tally,
-  audit: AuditResult,
-  proposals: readonly RobotsVersion[],
-  { rulebook, catalog, tolerance }: Pick<AuditSettings, 'rulebook' | 'catalog' | 'tolerance'>,
-): WhatIfResult {
+/** The audit tells who disobeys now, by the version in force at each request. */
+export function compare(audited: AuditedTally, proposals: readonly RobotsVersion[]): WhatIfResult {
+  const { tally, result: audit, rulebook, catalog, tolerance } = audited;
   const choice = new SiteChoice(rulebook, tally.hosts);
   const replays = new Map<number | undefined, Replay>();
   for (const proposed of proposals) {
     const latest = rulebook.timelineOf(proposed.host).slice(-1)[0];
     replays.set(latest, new Replay({ current: rulebook.versions[latest], proposed }, tolerance));
   }
-  const conduct = new Map(
-    audit.crawlers.map(({ site, name, unexcused }) => [seriesKey({ site, crawler: name }), unexcused]),
-  );
+  const conduct = new Map(audit.crawlers.map((row) => [seriesKeyOf(row), row.unexcused]));
 
   const crawlers: CrawlerChange[] = [];
   const leftOut = new Set<string | null>();

@@ -6,10 +6,10 @@ import type { Catalog } from '../crawlers/catalog.js';
 import { longTail } from '../crawlers/signatures.js';
 import { disclaims, type Crawler } from '../crawlers/types.js';
 import { directivesFor } from '../robots/directives.js';
+import { lineAt } from '../robots/lines.js';
 import { isWildcardAgent } from '../robots/parse.js';
 import type { Line, RobotsFile } from '../robots/types.js';
-import { atKey, atValue, type Finding } from './finding.js';
-import type { LintContext } from './context.js';
+import { atKey, atValue, type Finding, type LintContext } from './finding.js';
 
 /** By name in lower case: the crawler that took its place. */
 const RETIRED = new Map([
@@ -114,7 +114,7 @@ function disclaimerOf({ name, operator, policy }: Crawler, directive: 'disallow'
 }
 
 /** Only where a crawler is named: a Crawl-delay under `*` is for whoever reads it. */
-export function* ignoredDirectives({ robots, crawlers, lineAt }: LintContext): Generator<Finding> {
+export function* ignoredDirectives({ robots, crawlers }: LintContext): Generator<Finding> {
   const seen = new Set<string>();
   for (const crawler of crawlers) {
     const { name, policy, tokens } = crawler;
@@ -126,7 +126,7 @@ export function* ignoredDirectives({ robots, crawlers, lineAt }: LintContext): G
     const about = { crawlers: [name], fix: 'To enforce it, limit the crawler at the server, as with a 429 answer.' };
 
     if (disclaims(policy.disallow) && asked.rules.some(({ allow }) => !allow)) {
-      yield atValue(lineAt(group.line), 'ignored-directive', {
+      yield atValue(lineAt(robots, group.line)!, 'ignored-directive', {
         ...about,
         severity: 'note',
         message: disclaimerOf(crawler, 'disallow'),
@@ -136,7 +136,7 @@ export function* ignoredDirectives({ robots, crawlers, lineAt }: LintContext): G
     }
     if (crawlDelay && disclaims(policy.crawlDelay)) {
       const isCertain = policy.crawlDelay === 'ignores';
-      yield atKey(lineAt(crawlDelay.line), 'ignored-directive', {
+      yield atKey(lineAt(robots, crawlDelay.line)!, 'ignored-directive', {
         ...about,
         severity: isCertain ? 'warning' : 'note',
         message: disclaimerOf(crawler, 'crawlDelay'),
@@ -145,7 +145,7 @@ export function* ignoredDirectives({ robots, crawlers, lineAt }: LintContext): G
     } else if (crawlDelay && policy.delayCap !== null && crawlDelay.seconds > policy.delayCap) {
       const message = `${name} keeps a delay of at most ${policy.delayCap} s.`;
       const effect = 'It may come faster than this line asks.';
-      yield atValue(lineAt(crawlDelay.line), 'capped-delay', { ...about, message, effect });
+      yield atValue(lineAt(robots, crawlDelay.line)!, 'capped-delay', { ...about, message, effect });
     }
     const extras = [
       { directive: 'Request-rate', cited: requestRate, stance: policy.requestRate },
@@ -155,7 +155,7 @@ export function* ignoredDirectives({ robots, crawlers, lineAt }: LintContext): G
       if (!cited || stance === 'obeys') continue;
       const message = `${name} is not known to read ${directive}.`;
       const effect = `The line probably has no effect on ${name}.`;
-      yield atKey(lineAt(cited.line), 'ignored-directive', { ...about, severity: 'note', message, effect });
+      yield atKey(lineAt(robots, cited.line)!, 'ignored-directive', { ...about, severity: 'note', message, effect });
     }
   }
 }

@@ -1,6 +1,8 @@
 // What a mistake in a robots.txt looks like. Text from the file is raw, so a renderer must escape it.
 import { brief } from '../../base/words.js';
-import type { Line } from '../robots/types.js';
+import { Catalog } from '../crawlers/catalog.js';
+import type { Crawler } from '../crawlers/types.js';
+import type { Line, RobotsFile } from '../robots/types.js';
 
 /** An error does not do what it says. A warning works, but probably not as meant. A note is worth knowing. */
 export type Severity = 'error' | 'warning' | 'note';
@@ -41,6 +43,13 @@ const SEVERITIES = {
 } satisfies Record<string, Severity>;
 
 export type FindingCode = keyof typeof SEVERITIES;
+
+/** A robots.txt, and the crawlers on whose behalf it is examined. */
+export interface LintContext {
+  robots: RobotsFile;
+  catalog: Catalog;
+  crawlers: readonly Crawler[];
+}
 
 export interface Wording {
   /** What is wrong. */

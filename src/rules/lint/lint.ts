@@ -4,9 +4,8 @@ import type { Catalog } from '../crawlers/catalog.js';
 import { disclaims } from '../crawlers/types.js';
 import { parseRobots } from '../robots/parse.js';
 import { badAgent, ignoredDirectives, wrongNames } from './agents.js';
-import { lintContext, type LintContext } from './context.js';
 import { tooLarge } from './file.js';
-import type { Finding, FindingCode } from './finding.js';
+import type { Finding, LintContext } from './finding.js';
 import { outsideGroups, runOnGroups } from './groups.js';
 import { cutByComment, deadPath, needlessEscape, privatePath } from './paths.js';
 import { blockedAssets, blockedSite, droppedWildcardRules, namedIn, neverWinning } from './rules.js';
@@ -29,7 +28,7 @@ export function* findMistakes(text: string, catalog: Catalog): Generator<Finding
   }
 
   const known = [...catalog.entries()].map(({ name }) => catalog.describe(name));
-  const context = lintContext(robots, catalog, known);
+  const context = { robots, catalog, crawlers: known };
   yield* tooLarge(text, robots);
   yield* outsideGroups(robots);
   yield* runOnGroups(robots);
@@ -57,11 +56,10 @@ function meantToKeepRules({ robots, catalog }: LintContext) {
 }
 
 /** In the order of the file. Past `most` of one code and severity, the rest are only counted. */
-export function collect<Found extends Finding>(findings: Iterable<Found>, most = MOST_OF_A_KIND): Found[] {
-  const kinds = new Map<`${FindingCode} ${string}`, Found[]>();
+export function collect(findings: Iterable<Finding>, most = MOST_OF_A_KIND): Finding[] {
+  const kinds = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const kind = `${finding.code} ${finding.severity}` as const;
-    const kept = getOrAdd(kinds, kind, () => []);
+    const kept = getOrAdd(kinds, `${finding.code} ${finding.severity}`, () => []);
     if (kept.length < most) kept.push(finding);
     else kept[most - 1].unlisted = (kept[most - 1].unlisted ?? 0) + 1;
   }

@@ -2,10 +2,10 @@
 import { maxOf } from '../../base/collections.js';
 import { brief, someOf } from '../../base/words.js';
 import { ANY_AGENT, directivesFor, tokensNamedBy } from '../robots/directives.js';
+import { lineAt } from '../robots/lines.js';
 import { winnerFor } from '../robots/trie-walk.js';
 import { END_ANCHOR, WILDCARD, type AgentTokens, type RobotsFile, type Rule } from '../robots/types.js';
-import type { LintContext } from './context.js';
-import { atLine, atValue, type Finding } from './finding.js';
+import { atLine, atValue, type Finding, type LintContext } from './finding.js';
 
 const RENDERERS = ['Googlebot', 'bingbot'];
 /** Each name may merge another set of groups, so names times rules could be billions. */
@@ -60,7 +60,7 @@ export function namedIn({ agentNames }: RobotsFile): (AgentTokens & { name: stri
   return agentNames.map((name) => ({ name, tokens: tokensNamedBy(name).slice(-1), followsWildcard: true }));
 }
 
-export function* neverWinning({ robots, lineAt }: LintContext): Generator<Finding> {
+export function* neverWinning({ robots }: LintContext): Generator<Finding> {
   const seen = new Set<number>();
   const agents = [{ ...ANY_AGENT, name: '*', tokens: ['*'] }, ...namedIn(robots)];
   for (const { rules, names } of ruleSetsOf(robots, agents)) {
@@ -72,7 +72,7 @@ export function* neverWinning({ robots, lineAt }: LintContext): Generator<Findin
       if (!winner || winner.allow === rule.allow) continue;
       seen.add(rule.line);
       const why = winner.specificity > rule.specificity ? 'is longer' : 'is as long, and Allow wins a tie';
-      yield atLine(lineAt(rule.line), 'never-wins', {
+      yield atLine(lineAt(robots, rule.line)!, 'never-wins', {
         message: `This rule can never win: "${brief(winner.text)}" on line ${winner.line} covers it and ${why}.`,
         effect: `Its paths are ${winner.allow ? 'allowed' : 'disallowed'} for ${someOf(names)}. The order of lines does not matter.`,
         fix: 'Remove the rule that you do not mean, or make this one the longer.',
@@ -82,7 +82,7 @@ export function* neverWinning({ robots, lineAt }: LintContext): Generator<Findin
 }
 
 export function* droppedWildcardRules(
-  { robots, lineAt }: LintContext,
+  { robots }: LintContext,
   agents: readonly (AgentTokens & { name: string })[],
 ): Generator<Finding> {
   const general = directivesFor(robots, ANY_AGENT).rules;
@@ -100,7 +100,7 @@ export function* droppedWildcardRules(
     // An Allow for that very path shows that it was meant. `Allow: /` does not.
     const dropped = blocks.filter(({ path }) => /^[/*]*$/.test(winnerFor(rules, path)?.value ?? ''));
     if (dropped.length === 0) continue;
-    yield atValue(lineAt(line), 'drops-wildcard-rules', {
+    yield atValue(lineAt(robots, line)!, 'drops-wildcard-rules', {
       // A group with Disallow rules of its own was more likely written with care.
       severity: rules.some(({ allow }) => !allow) ? 'note' : 'warning',
       message: `The group for ${someOf(names)} replaces the rules for *, and lacks ${dropped.length} of them.`,
@@ -111,21 +111,21 @@ export function* droppedWildcardRules(
   }
 }
 
-export function* blockedSite({ robots, catalog, lineAt }: LintContext): Generator<Finding> {
+export function* blockedSite({ robots, catalog }: LintContext): Generator<Finding> {
   const closes = (agent: AgentTokens): Rule | null => {
     const { rules } = directivesFor(robots, agent);
     return rules.some(({ allow }) => allow) ? null : banIn(rules);
   };
   const ban = closes(ANY_AGENT);
   if (!ban || !RENDERERS.every((name) => closes(catalog.describe(name)))) return;
-  yield atLine(lineAt(ban.line), 'blocks-everything', {
+  yield atLine(lineAt(robots, ban.line)!, 'blocks-everything', {
     message: 'This rule closes the whole site to every crawler without a group of its own.',
     effect: 'Google and Bing stop reading its pages, which then fade from their results.',
     fix: 'If the site should be found, write "Disallow:" with nothing after it.',
   });
 }
 
-export function* blockedAssets({ robots, catalog, lineAt }: LintContext): Generator<Finding> {
+export function* blockedAssets({ robots, catalog }: LintContext): Generator<Finding> {
   const seen = new Set<number>();
   for (const name of RENDERERS) {
     const { rules } = directivesFor(robots, catalog.describe(name));
@@ -136,7 +136,7 @@ export function* blockedAssets({ robots, catalog, lineAt }: LintContext): Genera
       if (rule.allow || seen.has(rule.line) || !(isFiles || (!allowsAssets && ASSET_FOLDER.test(rule.value)))) continue;
       if (winnerFor(rules, anyPathOf(rule))?.allow) continue;
       seen.add(rule.line);
-      yield atValue(lineAt(rule.line), 'blocks-assets', {
+      yield atValue(lineAt(robots, rule.line)!, 'blocks-assets', {
         message: `This rule keeps ${name} from ${isFiles ? '' : 'a folder that usually holds '}CSS or JavaScript.`,
         effect: 'Search engines cannot render the pages that need those files, and may misjudge them.',
         fix: 'Remove the rule, or add a longer Allow for the files that pages load.',

@@ -1,5 +1,6 @@
 /** Splits a robots.txt into keys and values, forgiving what Google's parser forgives. */
-import type { Directive, Leniency, Line } from './types.js';
+import { countWhile } from '../../base/collections.js';
+import type { Directive, Leniency, Line, RobotsFile } from './types.js';
 
 /** A key means a directive if it starts with one of these spellings, so `Disallowed` counts. */
 const SPELLINGS: readonly (readonly [Directive, RegExp])[] = [
@@ -61,4 +62,10 @@ function trimEnd(text: string): string {
   let end = text.length;
   while (end > 0 && SPACES.includes(text[end - 1])) end--;
   return text.slice(0, end);
+}
+
+/** Undefined for a line that is blank or only a comment. */
+export function lineAt({ lines }: RobotsFile, number: number): Line | undefined {
+  const found = lines.at(countWhile(lines.length, (index) => lines[index].line < number));
+  return found?.line === number ? found : undefined;
 }

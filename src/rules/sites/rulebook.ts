@@ -7,6 +7,7 @@ import {
   type AlternativeParse,
 } from '../robots/alternative-parses.js';
 import { tokensNamedBy } from '../robots/directives.js';
+import { lineAt } from '../robots/lines.js';
 import { parseRobots } from '../robots/parse.js';
 import type { RobotsFile } from '../robots/types.js';
 
@@ -50,7 +51,6 @@ interface Parsed {
   /** The same for versions that differ only in comments and blank lines. */
   rules: string;
   alternativeParses?: AlternativeParse[];
-  texts?: Map<number, string>;
 }
 
 const NO_TIMELINE: Timeline = [];
@@ -167,9 +167,7 @@ export class Rulebook {
 
   /** A line of a version, as findings cite it. */
   textOf(version: number, line: number): string {
-    const entry = this.entryOf(version);
-    if (entry) entry.texts ??= new Map(entry.robots.lines.map((each) => [each.line, each.text]));
-    return entry?.texts?.get(line) ?? '';
+    return lineAt(this.robots(version), line)?.text ?? '';
   }
 
   private entryOf(version: number): Parsed | undefined {
