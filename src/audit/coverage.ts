@@ -1,5 +1,5 @@
 // The days for which the logs hold a request. Of any other day nothing is known, not even that it was quiet.
-import { groupBy, sumBy } from '../base/collections.js';
+import { ascending, groupBy, sumBy } from '../base/collections.js';
 import { DAY, isoDate, secondsOf, startOfDay } from '../base/time.js';
 import type { BrowserTraffic } from '../tally/browser-traffic.js';
 import type { AuditResult, CrawlerRow, LogGap } from './result.js';
@@ -7,7 +7,7 @@ import type { AuditResult, CrawlerRow, LogGap } from './result.js';
 /** By site, in order. Browsers' requests are not counted by site, so they help only where there is one site. */
 export function loggedDays(rows: readonly CrawlerRow[], { hours }: BrowserTraffic): LoggedDays {
   const ofBrowsers = [hours.browsers, ...hours.findings].flat().map(([time]) => startOfDay(time));
-  const all = inOrder([...daysOf(rows), ...ofBrowsers]);
+  const all = ascending([...daysOf(rows), ...ofBrowsers]);
   const sites = groupBy(rows, ({ site }) => site);
   return { all, bySite: new Map([...sites].map(([site, own]) => [site, sites.size > 1 ? daysOf(own) : all])) };
 }
@@ -43,9 +43,5 @@ export function daysMissing(gaps: readonly LogGap[], from: number, until: number
 }
 
 function daysOf(rows: readonly CrawlerRow[]): number[] {
-  return inOrder([...new Set(rows.flatMap(({ days }) => days.map(({ day }) => day)))].map(secondsOf));
-}
-
-function inOrder(days: readonly number[]): number[] {
-  return [...new Set(days)].sort((a, b) => a - b);
+  return ascending([...new Set(rows.flatMap(({ days }) => days.map(({ day }) => day)))].map(secondsOf));
 }

@@ -125,10 +125,8 @@ function* behindRules(context: LintContext, rows: readonly CrawlerRow[], cites: 
       if (broken.some((cited) => cited && finding.line !== null && cites(cited, finding.line))) yield finding;
     }
   }
-  yield* droppedWildcardRules(
-    context,
-    bound.filter(({ followsWildcard }) => followsWildcard),
-  );
+  const underWildcard = bound.filter(({ followsWildcard }) => followsWildcard);
+  yield* droppedWildcardRules(context, underWildcard);
 }
 
 function about(finding: Finding | null, crawlers: string[]): Finding[] {

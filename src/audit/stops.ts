@@ -1,4 +1,5 @@
 // When a violator has stopped. The digest and the reports go by this one rule.
+import { ascending } from '../base/collections.js';
 import { DAY, isoDate, secondsOf } from '../base/time.js';
 import { isViolator, OFFENCES } from './offences.js';
 import type { CrawlerRow } from './result.js';
@@ -12,8 +13,8 @@ export const OFFENDING_DAYS_KEPT = 30;
 /** The date of a violator's last offence, if it has stopped. `logged` are the days for which its site has logs. */
 export function stopOf(row: CrawlerRow, logged: readonly number[]): string | null {
   if (!isViolator(row)) return null;
-  const charged = new Set(offencesByDay(row).flatMap(({ day, charged }) => (charged > 0 ? day : [])));
-  const days = [...charged].sort((a, b) => a - b).slice(-OFFENDING_DAYS_KEPT);
+  const charged = offencesByDay(row).flatMap(({ day, charged }) => (charged > 0 ? day : []));
+  const days = ascending(charged).slice(-OFFENDING_DAYS_KEPT);
   return hasStopped(days, logged) ? isoDate(days[days.length - 1]) : null;
 }
 

@@ -56,6 +56,11 @@ export function countWhile(length: number, passes: (index: number) => boolean): 
   return low;
 }
 
+/** Each once, the least first. */
+export function ascending(numbers: Iterable<number>): number[] {
+  return [...new Set(numbers)].sort((a, b) => a - b);
+}
+
 /** By code unit: the same on every machine. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

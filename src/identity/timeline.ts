@@ -1,4 +1,5 @@
 // Decides from dated lists and DNS answers whether one address was a crawler's own, for each time that they cover.
+import { ascending } from '../base/collections.js';
 import { DAY } from '../base/time.js';
 import type { Dated, Proof } from './types.js';
 
@@ -27,7 +28,7 @@ export function proofsOverTime(observations: readonly Observation[], files: read
     date + FRESH + 1,
     addedAfter + 1,
   ]);
-  const times = [...new Set([0, ...changes])].sort((a, b) => a - b);
+  const times = ascending([0, ...changes]);
   const proofs: Proof[] = [];
   for (let i = 0; i + 1 < times.length; i++) {
     const conclusion = concludeAt(times[i], observations, files);
@@ -48,14 +49,9 @@ function concludeAt(time: number, observations: readonly Observation[], files: r
   const fresh = observations.filter(
     ({ date, source, supports }) => time <= date + FRESH && (time >= date - FRESH || (source === DNS && supports)),
   );
-  const rounds = new Set(fresh.map(({ addedAfter }) => Math.max(addedAfter, time - 1)));
-  for (const round of [...rounds].sort((a, b) => a - b)) {
+  for (const round of ascending(fresh.map(({ addedAfter }) => Math.max(addedAfter, time - 1)))) {
     const held = fresh.filter(({ addedAfter }) => addedAfter <= round);
-    const from = (wanted: string): Observation[] =>
-      around(
-        time,
-        held.filter(({ source }) => source === wanted),
-      );
+    const from = (source: string): Observation[] => around(time, source, held);
     const [lists, answers] = [files.map(from), from(DNS)];
     const support = [...lists.flat(), ...answers].find(({ supports }) => supports);
     if (support) return { identity: 'verified', basis: support.basis };
@@ -67,9 +63,9 @@ function concludeAt(time: number, observations: readonly Observation[], files: r
   return null;
 }
 
-/** The nearest observation on each side of a time. Either may verify: a list may have changed at any time between. */
-function around(time: number, observations: Observation[]): Observation[] {
-  observations.sort((a, b) => a.date - b.date);
+/** The nearest observation of one source on each side of a time. Either may verify: a list may have changed at any time between. */
+function around(time: number, wanted: string, held: readonly Observation[]): Observation[] {
+  const observations = held.filter(({ source }) => source === wanted).sort((a, b) => a.date - b.date);
   const neighbours = [observations.find(({ date }) => date > time), observations.findLast(({ date }) => date <= time)];
   return neighbours.filter((observation) => observation !== undefined);
 }

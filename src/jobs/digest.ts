@@ -50,22 +50,11 @@ export interface DigestedRun extends StoredRun {
 export async function digestRun(state: State, night: StoredRun, hasWebhook: boolean): Promise<DigestedRun> {
   const { tally, rules, robots, time } = night;
   const stored = new StoredDigest(state.database);
-  const { rulebook, catalog } = openRules(rules);
   const known = stored.recall();
   const { crawlers, cleared } = await recheck(state, night, known.standings);
-  const { changes, memory } = digest(
-    {
-      result: { ...night.result, crawlers },
-      cleared,
-      tally,
-      past: gatherPastLoad(state, night),
-      rulebook,
-      catalog,
-      robotsWarnings: robots.warnings,
-      now: time,
-    },
-    known,
-  );
+  const found = { result: { ...night.result, crawlers }, cleared, tally, past: gatherPastLoad(state, night) };
+  const input = { ...found, ...openRules(rules), robotsWarnings: robots.warnings, now: time };
+  const { changes, memory } = digest(input, known);
   stored.remember(memory);
   const result = { ...night.result, changes };
   let dropped = 0;

@@ -2,16 +2,16 @@
 import type { PastLoad } from '../answers/digest/input.js';
 import { FEWEST_REQUESTS, SHORTEST_ABSENCE, type RenameCandidates } from '../answers/digest/renames.js';
 import { DAYS_COMPARED, type DailyRequests } from '../answers/digest/surges.js';
-import type { AuditResult } from '../audit/result.js';
+import type { AuditResult, CrawlerRow } from '../audit/result.js';
 import { seriesKeyOf } from '../audit/row-keys.js';
-import { addTo, getOrAdd, groupBy, sumBy } from '../base/collections.js';
+import { addTo, ascending, groupBy, sumBy } from '../base/collections.js';
 import { proxyTest } from '../base/proxies.js';
 import { DAY, secondsOf, startOfDay } from '../base/time.js';
 import { findingKey } from '../disguises/merge.js';
 import type { State } from '../history/state/state.js';
 import { unpackDays, type StoredDay } from '../history/store/days.js';
 import { unfoldedBy, type ScanRules } from '../scan/rules.js';
-import type { BrowserTraffic, HourCount } from '../tally/browser-traffic.js';
+import type { BrowserTraffic, DisguisedFinding, HourCount } from '../tally/browser-traffic.js';
 import { timesOf } from '../tally/input.js';
 import { OTHER_CRAWLERS, seriesKey, type Series, type Tally } from '../tally/tally.js';
 
@@ -36,11 +36,11 @@ export function gatherPastLoad(state: State, night: Night): PastLoad | null {
   const { browserRequests } = night.tally;
   const tonight = browserRequests ? [browserRequests] : [];
   const all = [...scans, ...tonight];
-  const covered = [...byDay(all.flatMap(hoursOf)).keys()].sort((a, b) => a - b);
+  const covered = ascending(byDay(all.flatMap(hoursOf)).keys());
 
   const counted = { covered, beginning: Math.min(beginning, from) };
   const total = byDay([...all.flatMap(hoursOf), ...days.map(({ day, requests }) => [day, requests] as const)]);
-  const withLines = [...total.keys()].sort((a, b) => a - b);
+  const withLines = ascending(total.keys());
   const site: DailyRequests = {
     kind: 'site',
     name: 'all requests',
@@ -53,10 +53,11 @@ export function gatherPastLoad(state: State, night: Night): PastLoad | null {
   };
   // A new finding is news as such.
   const known = byFinding(scans);
-  const disguised = [...byFinding(tonight)].flatMap(([key, { name, site, hours }]): DailyRequests[] => {
-    const before = known.get(key)?.hours;
-    if (!before) return [];
-    return [{ kind: 'disguised', name, site, total: byDay([...before, ...hours]), added: byDay(hours), ...counted }];
+  const disguised = [...byFinding(tonight)].flatMap(([key, own]): DailyRequests[] => {
+    if (!known.has(key)) return [];
+    const [{ name, site }] = own;
+    const [before, added] = [known.get(key)!, own].map((each) => each.flatMap(({ hours }) => hours));
+    return [{ kind: 'disguised', name, site, total: byDay([...before, ...added]), added: byDay(added), ...counted }];
   });
   const crawlers = ofCrawlers(days, night.result, withLines, state.lineCounts.beginning());
   return {
@@ -115,17 +116,11 @@ function renameCandidates(state: State, night: Night, days: readonly StoredDay[]
   };
 }
 
-function byFinding(
-  scans: readonly BrowserTraffic[],
-): Map<string, { name: string; site: string | null; hours: HourCount[] }> {
-  const all: ReturnType<typeof byFinding> = new Map();
-  for (const { findings, hours } of scans) {
-    for (const [index, finding] of findings.entries()) {
-      const own = getOrAdd(all, findingKey(finding), () => ({ name: finding.name, site: finding.site, hours: [] }));
-      own.hours = own.hours.concat(hours.findings[index]);
-    }
-  }
-  return all;
+function byFinding(scans: readonly BrowserTraffic[]): Map<string, (DisguisedFinding & { hours: HourCount[] })[]> {
+  const all = scans.flatMap(({ findings, hours }) =>
+    findings.map((each, at) => ({ ...each, hours: hours.findings[at] })),
+  );
+  return groupBy(all, findingKey);
 }
 
 function byDay(counts: readonly (readonly [time: number, requests: number, ...unknown[]])[]): Map<number, number> {
@@ -136,5 +131,5 @@ function byDay(counts: readonly (readonly [time: number, requests: number, ...un
 
 const hoursOf = ({ hours }: BrowserTraffic): HourCount[] => [hours.browsers, ...hours.findings].flat();
 
-const countsOf = (rows: AuditResult['crawlers']): [number, number][] =>
+const countsOf = (rows: readonly CrawlerRow[]): [number, number][] =>
   rows.flatMap(({ days }) => days.map(({ day, requests }): [number, number] => [secondsOf(day), requests]));

@@ -86,11 +86,8 @@ export function readLists(folder: string, catalog: Catalog): Map<string, Address
   const lists = new Map<string, AddressList>();
   for (const { file } of listSources(catalog)) {
     const name = [file, FORMER_NAMES[file]].find((name) => name !== undefined && names.includes(name));
-    if (name)
-      lists.set(
-        file,
-        reading(join(folder, name), (path) => parseList(readFileSync(path))),
-      );
+    const list = name && reading(join(folder, name), (path) => parseList(readFileSync(path)));
+    if (list) lists.set(file, list);
   }
   if (lists.size === 0) throw new UserError(`${folder} holds no list with a known name, such as gptbot.json. ${fix}`);
   return lists;

@@ -13,7 +13,7 @@ export interface DownloadLimits {
   mostBytes: number;
   /** For the whole exchange, redirects and body included. */
   seconds: number;
-  /** A larger body is not refused, but cut a little past `mostBytes`. */
+  /** A larger body is not refused, but cut one byte past `mostBytes`. */
   keepsStart?: boolean;
   /** The only hosts, with any port, to which a redirect may lead. */
   hosts?: readonly string[];
@@ -29,18 +29,11 @@ export async function download(url: string, limits: DownloadLimits): Promise<Dow
     const signal = AbortSignal.timeout(seconds * 1000);
     const request = { signal, headers: { 'user-agent': USER_AGENT } };
     const response = await (hosts ? fetchWithin(hosts, url, request) : fetch(url, request));
-    const chunks: Uint8Array[] = [];
-    let length = 0;
     if (!response.ok) await response.body?.cancel();
-    else {
-      for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-        length += chunk.length;
-        chunks.push(chunk);
-        if (length > mostBytes && keepsStart) break;
-        if (length > mostBytes) throw new UserError(`it is larger than the limit of ${mostBytes >> 20} MiB.`);
-      }
-    }
-    return { status: response.status, url: response.url, body: Buffer.concat(chunks) };
+    const body = await readAtMost(((response.ok && response.body) || []) as AsyncIterable<Uint8Array>, mostBytes + 1);
+    if (body.length > mostBytes && !keepsStart)
+      throw new UserError(`it is larger than the limit of ${mostBytes >> 20} MiB.`);
+    return { status: response.status, url: response.url, body };
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(describeFailure(error as Error, seconds));
   }
@@ -56,4 +49,16 @@ async function fetchWithin(hosts: readonly string[], url: string, request: Reque
     if (!hosts.includes(next.host)) throw new UserError('it redirects to another host.');
     url = next.href;
   }
+}
+
+/** A pipe or a response may have no size to ask for, and may never end. */
+export async function readAtMost(source: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of source) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length >= limit) break;
+  }
+  return Buffer.concat(chunks, Math.min(length, limit));
 }

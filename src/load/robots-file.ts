@@ -9,6 +9,7 @@ import { findUtf16 } from '../input/text.js';
 import { describeExcess } from '../rules/robots/limits.js';
 import { describeMistakenFile } from '../rules/robots/mistaken-file.js';
 import { ESCAPES } from '../rules/robots/normalise.js';
+import { readAtMost } from './download.js';
 
 const MAX_MEBIBYTES = 8;
 export const MAX_ROBOTS_BYTES = MAX_MEBIBYTES * 1024 * 1024;
@@ -44,18 +45,6 @@ export function decodeRobots(bytes: Uint8Array, source = 'the file'): string {
   const mistake = describeForeignFile(buffer) ?? describeMistakenFile(text) ?? describeExcess(text);
   if (mistake) throw refuse(mistake);
   return text;
-}
-
-/** A pipe has no size to ask for, and may never end. */
-async function readAtMost(source: Chunks, limit: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of source) {
-    chunks.push(chunk);
-    length += chunk.length;
-    if (length >= limit) break;
-  }
-  return Buffer.concat(chunks, Math.min(length, limit));
 }
 
 async function* open(path: string): Chunks {

@@ -1,7 +1,7 @@
 // A robots.txt from the site itself.
-import { isUrl, shownName } from '../base/names.js';
-import { download, type Download } from './download.js';
 import { describeCause, UserError } from '../base/errors.js';
+import { isUrl, shownName } from '../base/names.js';
+import { download } from './download.js';
 import { decodeRobots, MAX_ROBOTS_BYTES, readRobotsBytes } from './robots-file.js';
 
 const LIMITS = { mostBytes: MAX_ROBOTS_BYTES, seconds: 20, keepsStart: true };
@@ -32,12 +32,7 @@ export function robotsUrl(given: string): string {
 export async function fetchRobotsBytes(url: string): Promise<Buffer | null> {
   const fail = (cause: string) =>
     new UserError(`Cannot fetch ${shownName(url)}: ${cause} Try again, or give the file's path.`);
-  let answer: Download;
-  try {
-    answer = await download(url, LIMITS);
-  } catch (error) {
-    throw fail(describeCause(error));
-  }
+  const answer = await download(url, LIMITS).catch((error: unknown) => Promise.reject(fail(describeCause(error))));
   if (answer.status === NOT_FOUND) return null;
   if (answer.status >= 300) throw fail(`the server answered ${answer.status}.`);
   return answer.body;

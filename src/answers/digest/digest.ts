@@ -1,6 +1,6 @@
 // Compares the audit of a run's new lines with what earlier runs remember. It is a pure function.
 import { MOST_QUIET_DAYS } from '../../audit/stops.js';
-import { getOrAdd } from '../../base/collections.js';
+import { ascending, getOrAdd } from '../../base/collections.js';
 import { isoTime, secondsOf, startOfDay } from '../../base/time.js';
 import type { Changes } from './changes.js';
 import { updateRecords, type CrawlerRecord } from './crawler-records.js';
@@ -38,10 +38,7 @@ export function digest(input: DigestInput, memory: Memory): { changes: Changes; 
   });
   const { edits, robotsEdits } = followEdits(input, memory.edits);
   const { pulse, health } = checkHealth(input, memory.pulse);
-  const { feeds, health: ofEachLog } = checkEachLog(memory.feeds ?? [], input.tally.files, {
-    now: input.now,
-    isCurrent,
-  });
+  const { feeds, health: ofEachLog } = checkEachLog(memory.feeds ?? [], input, isCurrent);
   health.push(...ofEachLog);
   const { load, news: ofLoad } = followLoad(input, memory.load, { firstRun, isCurrent });
   if (firstRun) crawlers.newCrawlers = [];
@@ -71,5 +68,5 @@ function extendCoverage(before: Memory['coverage'], { result, tally }: DigestInp
     const own = files.filter(({ isHostless }) => (site === null ? isHostless : !isHostless && tally.hosts.has(site)));
     for (const { from, until } of own) known.add(startOfDay(from)).add(startOfDay(until));
   }
-  return new Map([...days].map(([site, known]) => [site, [...known].sort((a, b) => a - b).slice(-MOST_QUIET_DAYS)]));
+  return new Map([...days].map(([site, known]) => [site, ascending(known).slice(-MOST_QUIET_DAYS)]));
 }

@@ -38,14 +38,8 @@ export function checkHealth(
   before: InputActivity | undefined,
 ): { pulse: InputActivity; health: HealthEvent[] } {
   const { result, now } = input;
-  const activity: InputActivity = {
-    latestRequest: null,
-    fedAt: now,
-    warnedAt: null,
-    pauses: [],
-    skippedShare: 0,
-    ...before,
-  };
+  const fresh = { latestRequest: null, fedAt: now, warnedAt: null, pauses: [], skippedShare: 0 };
+  const activity: InputActivity = { ...fresh, ...before };
   const health: HealthEvent[] = result.problems.map((message) => ({ kind: 'incomplete', message }));
   for (const message of input.robotsWarnings) health.push({ kind: 'robots', message });
   if (result.period === null) {

@@ -1,6 +1,6 @@
 // Notices a new name that comes from the addresses of a crawler that has stopped, as one does to get round a block.
 import { parseAddress } from '../../base/addresses.js';
-import { getOrAdd, sumBy } from '../../base/collections.js';
+import { ascending, getOrAdd, maxOf, sumBy } from '../../base/collections.js';
 import { HOUR, isoTime } from '../../base/time.js';
 import { GroupBy } from '../../tally/group-by.js';
 import { seriesKey, type Series } from '../../tally/tally.js';
@@ -70,15 +70,13 @@ function activityOf(series: Series): Activity {
     for (const { requests, start, end } of batch)
       for (let i = start; i < end; i++) hours.add(Math.floor(requests.time[i] / HOUR));
   }
-  const activity: Activity = { addresses: new Map(), requests: 0, first: Infinity, last: 0, longestPause: 0 };
-  for (const { key, requests, first, last } of groups) {
-    activity.addresses.set(key, requests);
-    activity.requests += requests;
-    activity.first = Math.min(activity.first, first);
-    activity.last = Math.max(activity.last, last);
-  }
-  const ordered = [...hours].sort((a, b) => a - b);
-  for (let i = 1; i < ordered.length; i++)
-    activity.longestPause = Math.max(activity.longestPause, (ordered[i] - ordered[i - 1]) * HOUR);
-  return activity;
+  const all = [...groups];
+  const ordered = ascending(hours);
+  return {
+    addresses: new Map(all.map(({ key, requests }) => [key, requests])),
+    requests: sumBy(all, ({ requests }) => requests),
+    first: all.reduce((earliest, { first }) => Math.min(earliest, first), Infinity),
+    last: maxOf(all, ({ last }) => last),
+    longestPause: ordered.slice(1).reduce((longest, hour, at) => Math.max(longest, hour - ordered[at]), 0) * HOUR,
+  };
 }

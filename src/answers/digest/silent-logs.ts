@@ -5,6 +5,7 @@ import { DAY, HOUR, isoTime } from '../../base/time.js';
 import { isDated, logOf } from '../../rules/sites/hostless.js';
 import type { FileTally } from '../../tally/input.js';
 import type { HealthEvent } from './changes.js';
+import type { DigestInput } from './input.js';
 
 /** Well under a day, so that a nightly run that starts early still counts. It is also the time between reminders. */
 export const SILENCE = 20 * HOUR;
@@ -33,8 +34,8 @@ export interface LogActivity {
 /** `isCurrent`: the run read present-day lines, so a log that has none stands out. */
 export function checkEachLog(
   known: readonly LogActivity[],
-  files: readonly FileTally[],
-  { now, isCurrent }: { now: number; isCurrent: boolean },
+  { tally: { files }, now }: DigestInput,
+  isCurrent: boolean,
 ): { feeds: LogActivity[]; health: HealthEvent[] } {
   const feeds = new Map(known.map((each) => [each.log, { ...each }]));
   const logs = groupBy(files, ({ name }) => logOf(name));

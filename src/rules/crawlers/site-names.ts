@@ -1,4 +1,5 @@
 /** The crawlers that a site's robots.txt files name, which count as crawlers even if no list knows them. */
+import { encodeUtf8 } from '../../base/utf8.js';
 import { isBrowserWord } from './browsers.js';
 import { isGenericWord, MAX_NAME_LENGTH } from './guess.js';
 import { buildPrefilter, MAX_STATES } from './prefilter.js';
@@ -34,6 +35,6 @@ export function readSiteNames(values: readonly string[]): SiteName[] {
 export function prefilterForNames(names: readonly string[]): Prefilter {
   const length = Math.max(SHORTEST_CUT, Math.floor(MAX_STATES / (names.length + 1)));
   // A prefilter reads bytes, and takes each byte beyond ASCII for a separator.
-  const bytesOf = (name: string) => new TextEncoder().encode(` ${name} `).subarray(0, length);
+  const bytesOf = (name: string) => encodeUtf8(` ${name} `).subarray(0, length);
   return buildPrefilter(names.map((name) => String.fromCharCode(...bytesOf(name))));
 }

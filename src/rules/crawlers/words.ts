@@ -1,6 +1,5 @@
-import { append } from '../../base/collections.js';
-
 /** Splits a user-agent into the words that may be its sender's name. */
+import { append } from '../../base/collections.js';
 
 export interface Word {
   start: number;

@@ -49,13 +49,10 @@ function unknownKey(line: Line): Finding {
   const meant = SPELLINGS.get(nearest(squash(word), SPELLINGS.keys()) ?? '');
   if (meant) {
     const fix = `Write "${meant}:".`;
-    return !hasColon && word.toLowerCase() === meant.toLowerCase()
-      ? atLine(line, 'missing-colon', { message: `The colon after ${meant} is missing.`, effect, fix })
-      : atKey(line, 'misspelt-directive', {
-          message: `"${word}" is no directive. Did you mean ${meant}?`,
-          effect,
-          fix,
-        });
+    if (!hasColon && word.toLowerCase() === meant.toLowerCase())
+      return atLine(line, 'missing-colon', { message: `The colon after ${meant} is missing.`, effect, fix });
+    const message = `"${word}" is no directive. Did you mean ${meant}?`;
+    return atKey(line, 'misspelt-directive', { message, effect, fix });
   }
   const fix = 'Remove it, or start it with # to make it a comment.';
   return hasColon && /^[\w-]+$/.test(key) && !line.value.startsWith('//')

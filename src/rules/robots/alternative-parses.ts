@@ -16,9 +16,9 @@ export const PARSED_AT_LEAST = 500 * 1024;
 
 export function findAlternativeParses(robots: RobotsFile, text: string): AlternativeParse[] {
   const { lines } = robots;
-  const alternativeParses: AlternativeParse[] = [];
+  const parses: AlternativeParse[] = [];
   const add = (doubt: Doubt, groups: RobotsFile['groups']): void =>
-    void alternativeParses.push({ doubt, robots: { ...robots, groups } });
+    void parses.push({ doubt, robots: { ...robots, groups } });
 
   const strict = lines.filter(({ leniencies }) => leniencies.length === 0);
   if (strict.length < lines.length) add('leniency', collectGroups(strict));
@@ -32,7 +32,7 @@ export function findAlternativeParses(robots: RobotsFile, text: string): Alterna
   // Even with the same patterns, this parse differs in how it takes a path.
   const hasEscapes = text.includes('%');
   add('decoding', hasEscapes ? collectGroups(lines, { decode: false }) : robots.groups);
-  return alternativeParses;
+  return parses;
 }
 
 /** Protego and robots-parser end a run of agents at any other `key: value` line, not only at Allow and Disallow. */

@@ -1,5 +1,5 @@
 // Which robots.txt was in force for which site, and when.
-import { append, getOrAdd } from '../../base/collections.js';
+import { append, ascending, getOrAdd } from '../../base/collections.js';
 import {
   findAlternativeParses,
   lastLineWithin,
@@ -121,7 +121,7 @@ export class Rulebook {
       ...timeline.map((number) => versions[number].from),
       ...all.flatMap(({ earliest, from }) => (from > 0 ? [earliest, from + cacheSeconds] : [])),
     ];
-    const starts = [...new Set([0, ...changes])].filter((time) => time < END_OF_TIME).sort((a, b) => a - b);
+    const starts = ascending([0, ...changes]).filter((time) => time < END_OF_TIME);
     const numberAt = (numbers: Timeline, index: number): number =>
       index < 0 || versions[numbers[index]].text === null ? NO_VERSION : numbers[index];
     let inForce = -1;
@@ -158,11 +158,8 @@ export class Rulebook {
 
   /** Every token, in lower case, by which any version chooses a group. */
   tokens(): Set<string> {
-    return new Set(
-      this.agentNames()
-        .flatMap(tokensNamedBy)
-        .map((token) => token.toLowerCase()),
-    );
+    const tokens = this.agentNames().flatMap(tokensNamedBy);
+    return new Set(tokens.map((token) => token.toLowerCase()));
   }
 
   /** A line of a version, as findings cite it. */
