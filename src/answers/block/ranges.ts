@@ -14,12 +14,13 @@ export interface RangeCandidate extends Omit<AddressRule, 'requests'> {
 
 export function checkRanges(candidates: readonly RangeCandidate[], audited: AuditedTally): AddressCandidate[] {
   if (candidates.length === 0) return [];
-  const { tally, result, identities } = audited;
+  const { tally, result } = audited;
   const set = new AddressSet(candidates.map(({ address }) => address));
   // The address totals count every request but those under a name that can be checked.
   const totals = tally.addressTotals?.within?.(set).map((each) => ({ ...each, last: each.day }));
   const uses: Use[] = [];
   for (const use of usesOf(audited, { checkable: totals !== undefined })) if (set.has(use.address)) uses.push(use);
+  const verified = new Set(result.crawlers.flatMap(({ name, identity }) => (identity === 'verified' ? name : [])));
   return candidates.map(({ isAdded, ...rule }) => {
     const { first, last } = parseRange(rule.address)!;
     const isInside = ({ address }: { address: bigint }): boolean => address >= first && address <= last;
@@ -35,7 +36,7 @@ export function checkRanges(candidates: readonly RangeCandidate[], audited: Audi
       date: rule.date ?? (lastSeen > 0 ? isoDate(lastSeen) : null),
       requests,
       protection:
-        protectionOfCrawlers(named, isAdded, identities !== undefined) ??
+        protectionOfCrawlers(named, isAdded, verified) ??
         (isShared ? "Others use it too: over a tenth of its requests are not the disguised crawler's." : null),
     };
   });
@@ -51,11 +52,12 @@ export function disguisedWithin(prefix: string, findings: readonly DisguisedFind
 }
 
 /** Whoever adds a range may well mean a verified crawler, but hardly a search engine. */
-function protectionOfCrawlers(uses: readonly Use[], isAdded: boolean, isChecked: boolean): string | null {
+function protectionOfCrawlers(uses: readonly Use[], isAdded: boolean, verified: ReadonlySet<string>): string | null {
   for (const { crawler, identity } of uses) {
     const isSearch = crawler.kind === 'search';
     if (identity === 'verified' && (isSearch || !isAdded)) return `A verified ${crawler.name} came from there too.`;
-    if (isSearch && crawler.verification && !isChecked)
+    // If it verified nowhere, its list may be missing or too old.
+    if (isSearch && crawler.verification && identity === 'unchecked' && !verified.has(crawler.name))
       return `${crawler.name} may have come from there too. Check its name with --ip-ranges DIR or --verify-dns.`;
   }
   return null;
