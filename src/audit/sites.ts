@@ -1,9 +1,9 @@
 // Decides which hosts are judged. A robots.txt that was given without a host belongs to one site only.
 import { mostFirst } from '../base/collections.js';
+import { typedHost } from '../base/endpoints.js';
+import { isUrl } from '../base/names.js';
 import { twinOf, type Rulebook, type Timeline } from '../rules/sites/rulebook.js';
 import { OTHER_HOSTS } from '../tally/tally.js';
-
-const URL_HOST = /^https?:\/\/([^/:]+)/i;
 
 export class SiteChoice {
   /** The host that the robots.txt without one is taken to belong to. */
@@ -29,7 +29,7 @@ export class SiteChoice {
 
   private hostOfUrl(): string | undefined {
     const { source } = this.rulebook.versions[this.rulebook.timelineOf(null)[0]];
-    const host = URL_HOST.exec(source)?.[1].toLowerCase();
+    const host = isUrl(source) && typedHost(source);
     return host && (this.hosts.has(host) || this.hosts.has(twinOf(host))) ? host : undefined;
   }
 

@@ -64,7 +64,7 @@ function gather(audited: Audited, options: EvidenceOptions, site: string | undef
 function siteOfHostless(rulebook: Rulebook): string | undefined {
   const number = rulebook.timelineOf(null).at(0);
   const version = number === undefined ? undefined : rulebook.versions[number];
-  const ofUrl = version && isUrl(version.source) ? typedHost(new URL(version.source).host) : undefined;
+  const ofUrl = version && isUrl(version.source) ? typedHost(version.source) : undefined;
   return rulebook.site ?? version?.host ?? ofUrl;
 }
 

@@ -55,9 +55,9 @@ function listSources(given: readonly string[]): VersionSource[] {
     .map(parseSource)
     .flatMap((source) => (isFolder(inspect(source.source)) ? listFolder(source) : source));
   // One URL without a host stands for the site, under whatever name the logs know it. Several must speak for themselves.
-  const hostOfUrl = ({ source }: VersionSource): string => typedHost(new URL(source).host);
   const urls = sources.filter(({ host, source }) => host === null && isUrl(source));
-  if (new Set(urls.map(hostOfUrl)).size > 1) for (const url of urls) url.host = hostOfUrl(url);
+  if (new Set(urls.map(({ source }) => typedHost(source))).size > 1)
+    for (const url of urls) url.host = typedHost(url.source);
   return sources.sort((a, b) => compareText(a.host ?? '', b.host ?? '') || a.from - b.from);
 }
 
