@@ -1,6 +1,6 @@
 // The one route from options to an audited tally: load the rules, scan the logs, check the crawlers' names, audit.
 // `auditLogs` goes all the way. Jobs that store a tally, or start from a stored one, take the steps that they need.
-import type { AuditedTally } from '../answers/input.js';
+import type { AuditedTally } from '../audit/audited.js';
 import { audit, DEFAULT_TOLERANCE, type Audit } from '../audit/audit.js';
 import { listClaims } from '../audit/claims.js';
 import { firstRequestOf, previousPeriod, type PreviousAudit } from '../audit/comparison.js';

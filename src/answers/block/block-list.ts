@@ -3,7 +3,7 @@ import { AddressSet, parseRange } from '../../base/addresses.js';
 import { compareText, groupBy, sumBy } from '../../base/collections.js';
 import { knownProxies } from '../../base/proxies.js';
 import type { Series } from '../../tally/tally.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 import { countRefused } from './count.js';
 import { chooseRemedies, nameOfFleet } from './disguised.js';
 import { findImpostors } from './impostors.js';

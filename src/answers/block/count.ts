@@ -9,7 +9,7 @@ import { GroupBy } from '../../tally/group-by.js';
 import { RulingFlag } from '../../tally/ruling.js';
 import type { Run } from '../../tally/runs.js';
 import type { Series } from '../../tally/tally.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 
 /** Some of what came from one address under a crawler's name. */
 export interface Use {

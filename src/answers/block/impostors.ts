@@ -3,7 +3,7 @@ import { formatAddress } from '../../base/addresses.js';
 import { groupBy, maxOf, sumBy } from '../../base/collections.js';
 import { isoDate } from '../../base/time.js';
 import { allOf, counted } from '../../base/words.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 import { usesOf, type Use } from './count.js';
 import type { AddressRule } from './result.js';
 

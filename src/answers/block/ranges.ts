@@ -3,7 +3,7 @@ import { AddressSet, parseRange } from '../../base/addresses.js';
 import { maxOf, sumBy } from '../../base/collections.js';
 import { isoDate } from '../../base/time.js';
 import type { DisguisedFinding } from '../../tally/browser-traffic.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 import { usesOf, type Use } from './count.js';
 import { MOST_OTHER_SHARE, type AddressCandidate } from './impostors.js';
 import type { AddressRule } from './result.js';

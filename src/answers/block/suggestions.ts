@@ -7,7 +7,7 @@ import type { Catalog } from '../../rules/crawlers/catalog.js';
 import { disclaims, type Crawler } from '../../rules/crawlers/types.js';
 import { ANY_AGENT, directivesFor } from '../../rules/robots/directives.js';
 import type { RobotsFile } from '../../rules/robots/types.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 import { protectionOf, rowsByName } from './offenders.js';
 import { isCommon } from './patterns.js';
 import type { Suggestion } from './result.js';

@@ -13,7 +13,7 @@ import { lineAt } from '../../rules/robots/lines.js';
 import { NO_VERSION, type Rulebook } from '../../rules/sites/rulebook.js';
 import { GroupBy } from '../../tally/group-by.js';
 import { positionOf, textAt, type Run } from '../../tally/runs.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 import { redactTarget, redactText, shortLogName } from './redact.js';
 import type { BrokenPace, BrokenRule, EvidenceCase } from './result.js';
 

@@ -6,7 +6,7 @@ import { compareText, sumBy } from '../../base/collections.js';
 import type { RobotsVersion } from '../../rules/sites/rulebook.js';
 import { crawlerOf } from '../../tally/privacy.js';
 import { seriesKey } from '../../tally/tally.js';
-import type { AuditedTally } from '../input.js';
+import type { AuditedTally } from '../../audit/audited.js';
 import { Replay, rise } from './replay.js';
 import type { CrawlerChange, WhatIfResult } from './result.js';
 

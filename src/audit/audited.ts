@@ -1,5 +1,5 @@
 // What every answer is made from.
-import type { AuditResult } from '../audit/result.js';
+import type { AuditResult } from './result.js';
 import type { Identities } from '../identity/types.js';
 import type { Catalog } from '../rules/crawlers/catalog.js';
 import type { Rulebook } from '../rules/sites/rulebook.js';
