@@ -1,5 +1,7 @@
 // What a reader should know about the choices that the audit made for them.
+import { groupBy } from '../base/collections.js';
 import { isoTime } from '../base/time.js';
+import { someOf } from '../base/words.js';
 import type { Identities } from '../identity/types.js';
 import type { Rulebook } from '../rules/sites/rulebook.js';
 import { MOST_HOSTS, MOST_NAMES } from '../tally/fold.js';
@@ -47,6 +49,24 @@ export function notesOnSites(
     );
   }
   return notes;
+}
+
+/** A log does not show what robots.txt said. But where two search engines run into one rule, it was hardly there. */
+export function notesOnNewerRules(rows: readonly CrawlerRow[], rulebook: Rulebook): string[] {
+  const broken = rows
+    .filter(({ kind, operator }) => kind === 'search' && operator !== null)
+    .flatMap((row) => row.rules.map((rule) => ({ row, rule })))
+    .filter(({ rule }) => rule.unexcused > 0 && rulebook.versions[rule.version].from === 0);
+  const doubted = [...groupBy(broken, ({ rule }) => rulebook.keyOfLine(rule.version, rule.line)).values()].filter(
+    (own) => own.some(({ row }) => row.operator !== own[0].row.operator),
+  );
+  if (doubted.length === 0) return [];
+  const names = someOf([...new Set(doubted.flat().map(({ row }) => row.name))]);
+  return [
+    `${names} ran into the same ${doubted.length > 1 ? 'rules' : 'rule'} (${someOf(doubted.map(([{ rule }]) => rule.text))}). ` +
+      'Search engines seldom do, so either robots.txt is newer than these logs, or their names are forged. Before you ' +
+      'act, give the time at which it went live: --robots FILE@TIME.',
+  ];
 }
 
 export function notesOnZones(files: readonly FileTally[]): string[] {

@@ -38,7 +38,7 @@ export function notesOnEvidence(
   note(missing, 'These address lists are missing, and "crawlwatch ranges" downloads them');
   note(
     stale,
-    'A list proves an impostor only if it is dated from 2 days before the request to 30 days after it. That affects',
+    'A list proves an impostor only if it is dated from 2 days before the request to 30 days after it, and verifies no older request either. That affects',
   );
   note(needDns, 'Only --verify-dns can check these');
   note(needLists, 'Only --ip-ranges can check these');
