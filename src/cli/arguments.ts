@@ -38,41 +38,44 @@ export class Arguments {
 
   /** `meaning` completes "Give ...". */
   required(name: string, meaning: string): string {
-    const value = this.text(name);
-    if (value === undefined) throw new UsageError(`--${name} is missing. Give ${meaning}.`);
-    return value;
+    return this.text(name) ?? missing(name, meaning);
+  }
+
+  requiredList(name: string, meaning: string): string[] {
+    return this.list(name).length > 0 ? this.list(name) : missing(name, meaning);
   }
 
   choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
-    const value = this.text(name);
-    if (value === undefined) return undefined;
-    return choices.find((choice) => choice === value.toLowerCase()) ?? this.refuse(name, value, eitherOf(choices));
+    return this.parse(name, eitherOf(choices), (value) => choices.find((choice) => choice === value.toLowerCase()));
   }
 
   /** A whole number from `least` to `most`. */
   integer(name: string, least: number, most: number): number | undefined {
-    const value = this.text(name);
-    if (value === undefined) return undefined;
-    const fits = /^\d+$/.test(value) && Number(value) >= least && Number(value) <= most;
-    return fits ? Number(value) : this.refuse(name, value, `a whole number from ${least} to ${most}`);
+    const fits = (value: string) => /^\d+$/.test(value) && Number(value) >= least && Number(value) <= most;
+    return this.parse(name, `a whole number from ${least} to ${most}`, (value) => (fits(value) ? Number(value) : null));
   }
 
   /** With `end`, a date alone takes in that whole day. */
   moment(name: string, edge: 'start' | 'end'): Date | undefined {
-    const value = this.text(name);
-    if (value === undefined) return undefined;
     const wanted = 'a date or time such as 2026-03-02 or 2026-03-02T10:00:00Z, or an age such as 7d';
-    return parseMoment(value, edge) ?? parseAgo(value) ?? this.refuse(name, value, wanted);
+    return this.parse(name, wanted, (value) => parseMoment(value, edge) ?? parseAgo(value));
   }
 
   seconds(name: string): number | undefined {
-    const value = this.text(name);
-    if (value === undefined) return undefined;
-    const fits = /^(\d{1,9}(\.\d+)?|\.\d+)s?$/.test(value);
-    return fits ? parseFloat(value) : this.refuse(name, value, 'a number of seconds, such as 2 or 2.5');
+    const read = (value: string) => (/^(\d{1,9}(\.\d+)?|\.\d+)s?$/.test(value) ? parseFloat(value) : null);
+    return this.parse(name, 'a number of seconds, such as 2 or 2.5', read);
   }
 
-  private refuse(name: string, value: string, wanted: string): never {
+  /** Undefined if the option is not given. A value for which `read` gives nothing is refused as not what is `wanted`. */
+  parse<Value>(name: string, wanted: string, read: (value: string) => Value | null | undefined): Value | undefined {
+    const value = this.text(name);
+    if (value === undefined) return undefined;
+    const parsed = read(value) ?? undefined;
+    if (parsed !== undefined) return parsed;
     throw new UsageError(`${this.labels[name] ?? `--${name}`} must be ${wanted}, not "${value}".`);
   }
+}
+
+function missing(name: string, meaning: string): never {
+  throw new UsageError(`--${name} is missing. Give ${meaning}.`);
 }

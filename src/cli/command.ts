@@ -1,10 +1,5 @@
+// What a command declares, and how its result becomes its exit status.
 import type { Arguments } from './arguments.js';
-import type { ExitStatus } from './exit.js';
-
-/** The help of an option that takes no value. */
-export interface Flag {
-  flag: string;
-}
 
 export interface Command {
   name: string;
@@ -14,10 +9,27 @@ export interface Command {
   summary: string;
   /** The opening of its own help. */
   description: string;
-  /** The help of each option, by name. Each takes a value. */
-  options: Record<string, string | Flag>;
+  /** The help of each option, by name. One that takes no value has it under `flag`. */
+  options: Record<string, string | { flag: string }>;
   examples: readonly { purpose: string; command: string }[];
   exitStatuses: string;
   /** Checks every argument, and only then imports the code that does the work. */
   run(args: Arguments): Promise<ExitStatus>;
+}
+
+export const EXIT = {
+  /** The job ran. */
+  ok: 0,
+  /** It ran, and found what the user asked to be stopped for. */
+  found: 1,
+  /** It could not be done, or only in part. */
+  failed: 2,
+} as const;
+
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+/** A partial result fails whatever it found. */
+export function exitStatus({ complete }: { complete: boolean }, isFound = false): ExitStatus {
+  if (!complete) return EXIT.failed;
+  return isFound ? EXIT.found : EXIT.ok;
 }

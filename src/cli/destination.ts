@@ -1,21 +1,31 @@
 // One place to which a result goes: a file, which is replaced in one step, or standard output.
-import { accessSync, constants, fstatSync, realpathSync, statSync, writeFileSync, type BigIntStats } from 'node:fs';
+import { accessSync, constants, fstatSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describeCause, UserError } from '../base/errors.js';
 import { identityOf, walk } from '../input/folders.js';
 import { SIGNATURE_SIZE } from '../input/foreign.js';
+import { splitHost } from '../input/host-prefix.js';
 import { readStart } from '../input/stored.js';
-import { UsageError } from './arguments.js';
+import { Arguments, UsageError } from './arguments.js';
 
 const NAMES_OF_STDOUT = ['-', '/dev/stdout'];
+const INPUT_OPTIONS = ['robots', 'proposed', 'crawlers', 'sitemap', 'ip-ranges', 'state', 'config'];
 const STDIN = 0;
 const STDOUT = 1;
 
-/** The files and folders that a run reads. */
-export type Inputs = readonly (string | undefined)[];
+/** What is too large to hold comes in chunks. */
+type Content = string | Buffer | Iterable<string>;
 
 /** Tells a kind of file by its first bytes. */
 type Signature = (head: Buffer) => boolean;
+
+/** Every path that the run may read, with and without the parts of [HOST=]FILE[@TIME], so that no output replaces one. */
+export function inputsOf(args: Arguments, files = args.operands): string[] {
+  return [...files, ...INPUT_OPTIONS.flatMap((name) => args.list(name))].flatMap((given) => {
+    const { path } = splitHost(given);
+    return [...new Set([path, path.replace(/@[^@]*$/, '')])];
+  });
+}
 
 export class Destination {
   /** Undefined for standard output. */
@@ -24,7 +34,7 @@ export class Destination {
   readonly label: string;
 
   /** Fails now, before a long run, if it could not be written. `isOwn` tells an earlier result of the same kind. */
-  constructor(given: string, inputs: Inputs, isOwn: Signature, option = 'output') {
+  constructor(given: string, inputs: readonly string[], isOwn: Signature, option = 'output') {
     this.file = NAMES_OF_STDOUT.includes(given) ? undefined : given;
     this.label = `--${option} ${given}`;
     this.protect(inputs, isOwn);
@@ -43,13 +53,13 @@ export class Destination {
   }
 
   /** Refuses to replace any of these files, or anything but an earlier result in these folders, under whatever name or link. */
-  private protect(inputs: Inputs, isOwn: Signature): void {
+  private protect(inputs: readonly string[], isOwn: Signature): void {
     const target = this.file === undefined ? undefined : inspect(this.file);
     if (!target?.isFile()) return;
     const isTarget = (stats?: BigIntStats): boolean => stats?.dev === target.dev && stats.ino === target.ino;
     for (const path of inputs) {
-      const stats = path === undefined ? undefined : inspect(path);
-      if (path === undefined || !stats) continue;
+      const stats = inspect(path);
+      if (!stats) continue;
       const found = [...walk({ path, stats })].find((entry) => 'stats' in entry && isTarget(entry.stats));
       if (found && !(stats.isDirectory() && startsAs(found.path, isOwn))) {
         throw new UsageError(`${this.label} would overwrite an input of this run. Choose another file.`);
@@ -57,23 +67,21 @@ export class Destination {
     }
   }
 
-  async write(content: string | Buffer, mode?: number): Promise<void> {
-    await this.attempt(this.file ? writeFile(this.file, content, mode) : writeStdout(content));
+  write(content: Content, mode?: number): Promise<boolean> {
+    return this.file ? attempt(replaceFile(this.file, content, mode), this.file) : print(content);
   }
+}
 
-  /** For content that is too large to hold. */
-  async stream(chunks: Iterable<string>): Promise<void> {
-    await this.attempt(this.file ? streamFile(this.file, chunks) : streamStdout(chunks));
-  }
+export const print = (content: Content): Promise<boolean> => attempt(writeStdout(content), 'standard output');
 
-  private async attempt(writing: Promise<void>): Promise<void> {
-    try {
-      await writing;
-    } catch (error) {
-      // The reader has seen enough, as `head` does.
-      if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
-      throw error instanceof UserError ? error : cannotWrite(this.file ?? 'standard output', error);
-    }
+/** False if the reader has seen enough and gone, as `head` does. */
+async function attempt(writing: Promise<void>, target: string): Promise<boolean> {
+  try {
+    await writing;
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return false;
+    throw error instanceof UserError ? error : cannotWrite(target, error);
   }
 }
 
@@ -111,27 +119,27 @@ function checkWritable(file: string): void {
   }
 }
 
-async function writeFile(file: string, content: string | Buffer, mode?: number): Promise<void> {
+const isWhole = (content: Content) => typeof content === 'string' || Buffer.isBuffer(content);
+
+async function replaceFile(file: string, content: Content, mode?: number): Promise<void> {
   // A rename would put a plain file in the place of a device or a named pipe.
-  if (inspect(file)?.isFile() === false) return writeFileSync(file, content);
-  const { default: writeAtomically } = await import('write-file-atomic');
-  await writeAtomically(file, content, { mode });
+  if (inspect(file)?.isFile() === false) await (await import('node:fs/promises')).writeFile(file, content);
+  else if (isWhole(content)) await (await import('write-file-atomic')).default(file, content, { mode });
+  else await (await import('./stream-file.js')).streamAtomically(realPathOf(file), content);
 }
 
-async function streamFile(file: string, chunks: Iterable<string>): Promise<void> {
-  if (inspect(file)?.isFile() === false) return (await import('node:fs/promises')).writeFile(file, chunks);
-  await (await import('./stream-file.js')).streamAtomically(realPathOf(file), chunks);
-}
-
-function writeStdout(content: string | Buffer): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.once('error', reject).write(content, (error) => (error ? reject(error) : resolve()));
+/** Waits for a slow reader, so that nothing piles up in memory. */
+async function writeStdout(content: Content): Promise<void> {
+  const { stdout } = process;
+  if (!isWhole(content)) return (await import('node:stream/promises')).pipeline(content, stdout, { end: false });
+  await new Promise<void>((resolve, reject) => {
+    stdout.once('error', reject).write(content, (error) => {
+      // A failed write emits its error too, which must still find the listener.
+      if (error) return reject(error);
+      stdout.off('error', reject);
+      resolve();
+    });
   });
-}
-
-async function streamStdout(chunks: Iterable<string>): Promise<void> {
-  const { pipeline } = await import('node:stream/promises');
-  await pipeline(chunks, process.stdout, { end: false });
 }
 
 function cannotWrite(target: string, cause: unknown): UserError {

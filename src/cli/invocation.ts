@@ -4,9 +4,7 @@ import { shownName } from '../base/names.js';
 import { isoTime } from '../base/time.js';
 import { SOME_FILE, type Invocation, type Options } from '../report/invocation.js';
 import type { Arguments } from './arguments.js';
-import { ONLY_FOR_LOGS } from './source-options.js';
-
-export const TITLE_OPTION = { title: "The title of the page and of the Markdown report, such as a client's name" };
+import { ONLY_FOR_LOGS } from './options.js';
 
 const FOR_ANY_SOURCE = ['site', 'since', 'until', 'trusted-proxy', 'ip-ranges', 'dns-server', 'tolerance'];
 const READ_ONCE = /(?:^|=)(?:-$|\/dev\/|\/proc\/)/;

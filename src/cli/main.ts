@@ -1,7 +1,7 @@
 // The command line: picks a command, runs it, and turns its outcome into messages and an exit status.
 import { UserError } from '../base/errors.js';
 import { UsageError } from './arguments.js';
-import type { Command } from './command.js';
+import { EXIT, type Command } from './command.js';
 import { analyzeCommand } from './commands/analyze.js';
 import { blockCommand } from './commands/block.js';
 import { checkCommand } from './commands/check.js';
@@ -14,7 +14,6 @@ import { scanCommand } from './commands/scan.js';
 import { urlsCommand } from './commands/urls.js';
 import { watchCommand } from './commands/watch.js';
 import { whatIfCommand } from './commands/what-if.js';
-import { EXIT } from './exit.js';
 import { parseArguments, parseWithoutCommand } from './parse.js';
 import { complain } from './terminal.js';
 

@@ -7,7 +7,9 @@ import type { Format, Formats } from '../report/formats.js';
 import type { Invocation } from '../report/invocation.js';
 import { PLAIN } from '../report/text/page.js';
 import { UsageError, type Arguments } from './arguments.js';
-import { Destination, type Inputs } from './destination.js';
+import { Destination, inputsOf } from './destination.js';
+import { showProblems } from './progress.js';
+import { RequestsFile } from './requests.js';
 import { lookOfStdout } from './terminal.js';
 
 export function outputOptions<Result>(formats: Formats<Result>): Record<string, string> {
@@ -24,16 +26,21 @@ interface Target<Result> {
 
 interface WriteOptions {
   filesOnly?: boolean;
-  /** Writes the attachment, a file that is no format of the result. */
-  attach?: () => Promise<void> | undefined;
+  /** What --requests lists. */
+  audited?: Parameters<RequestsFile['write']>[0];
   invocation?: Invocation;
+  /** For standard error, even if an output fails. */
+  problems?: readonly string[];
 }
 
 export class Output<Result> {
   private readonly targets: Target<Result>[];
+  private readonly requests: RequestsFile | undefined;
 
   /** Fails now, before a long run, if any of the outputs could not be written. */
-  constructor(args: Arguments, formats: Formats<Result>, inputs: Inputs, attachment?: { destination: Destination }) {
+  constructor(args: Arguments, formats: Formats<Result>, inputs = inputsOf(args)) {
+    const requests = args.text('requests');
+    this.requests = requests === undefined ? undefined : new RequestsFile(requests, inputs);
     const given = args.list('output');
     const asked = args.choice('format', Object.keys(formats));
     this.targets = (given.length > 0 ? given : ['-']).map((name) => {
@@ -45,11 +52,15 @@ export class Output<Result> {
     if (asked !== undefined && !this.targets.some(({ format }) => format === formats[asked])) {
       throw new UsageError(`--format ${asked} applies to none of the outputs. Add --output - to print it.`);
     }
-    refuseTwins([...this.targets, ...(attachment ? [attachment] : [])].map(({ destination }) => destination));
+    refuseTwins([...this.targets, this.requests].flatMap((output) => output?.destination ?? []));
   }
 
   get showsDetail(): boolean {
     return this.targets.some(({ format }) => format.showsDetail);
+  }
+
+  get listsRequests(): boolean {
+    return this.requests !== undefined;
   }
 
   isOnly(format: Format<Result>): boolean {
@@ -57,33 +68,22 @@ export class Output<Result> {
   }
 
   /** One that fails does not lose the others. */
-  async write(result: Result, { filesOnly = false, attach, invocation }: WriteOptions = {}): Promise<void> {
-    const { targets } = this;
-    const writes = (isFile: boolean) =>
-      targets
-        .filter(({ destination }) => (destination.file !== undefined) === isFile)
-        .map((target) => () => writeTarget(target, result, invocation));
+  async write(result: Result, { filesOnly, audited, invocation, problems = [] }: WriteOptions = {}): Promise<void> {
+    const failures: Error[] = [];
+    const attempt = async (writing?: Promise<void>) => writing?.catch((error: Error) => failures.push(error));
+    const write = async ({ destination, format }: Target<Result>): Promise<void> => {
+      const content = await format.render(result, { ...(destination.file ? PLAIN : lookOfStdout()), invocation });
+      await destination.write(content, destination.exists ? undefined : format.mode);
+    };
+    for (const target of this.targets) if (target.destination.file) await attempt(write(target));
+    if (audited) await attempt(this.requests?.write(audited));
     // Standard output comes last, since its reader may take its time.
-    await tryAll([...writes(true), async () => attach?.(), ...(filesOnly ? [] : writes(false))]);
+    for (const target of this.targets) if (!target.destination.file && !filesOnly) await attempt(write(target));
+    showProblems(problems);
+    if (failures.length === 0) return;
+    const ours = failures.find((error) => !(error instanceof UserError));
+    throw ours ?? new UserError(failures.map(({ message }) => message).join('\n'));
   }
-}
-
-async function writeTarget<Result>(
-  { destination, format }: Target<Result>,
-  result: Result,
-  invocation?: Invocation,
-): Promise<void> {
-  const content = await format.render(result, { ...(destination.file ? PLAIN : lookOfStdout()), invocation });
-  if (typeof content !== 'string') await destination.stream(content);
-  else await destination.write(content, destination.exists ? undefined : format.mode);
-}
-
-async function tryAll(writes: readonly (() => Promise<void>)[]): Promise<void> {
-  const failures: Error[] = [];
-  for (const write of writes) await write().catch((error: Error) => failures.push(error));
-  if (failures.length === 0) return;
-  const ours = failures.find((error) => !(error instanceof UserError));
-  throw ours ?? new UserError(failures.map(({ message }) => message).join('\n'));
 }
 
 function refuseTwins(destinations: readonly Destination[]): void {

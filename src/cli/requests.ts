@@ -6,10 +6,8 @@ import type { AuditResult } from '../audit/result.js';
 import { eitherOf } from '../base/words.js';
 import { isReport } from '../input/foreign.js';
 import type { RequestsFormat } from '../report/requests.js';
-import { UsageError, type Arguments } from './arguments.js';
-import { Destination, type Inputs } from './destination.js';
-
-export const REQUESTS_OPTION = { requests: 'Also write every offending request to this file: .csv or .jsonl' };
+import { UsageError } from './arguments.js';
+import { Destination } from './destination.js';
 
 const FORMATS: Partial<Record<string, RequestsFormat>> = { '.csv': 'csv', '.jsonl': 'jsonl', '.ndjson': 'jsonl' };
 
@@ -17,13 +15,7 @@ export class RequestsFile {
   readonly destination: Destination;
   private readonly format: RequestsFormat;
 
-  /** Undefined if none was asked for. */
-  static open(args: Arguments, inputs: Inputs): RequestsFile | undefined {
-    const file = args.text('requests');
-    return file === undefined ? undefined : new RequestsFile(file, inputs);
-  }
-
-  private constructor(file: string, inputs: Inputs) {
+  constructor(file: string, inputs: readonly string[]) {
     const format = FORMATS[extname(file).toLowerCase()];
     if (!format)
       throw new UsageError(`--requests ${file}: give a file that ends in ${eitherOf(Object.keys(FORMATS))}.`);
@@ -33,6 +25,6 @@ export class RequestsFile {
 
   async write({ result, offences = [] }: { result: AuditResult; offences?: Iterable<ChargedRequest> }): Promise<void> {
     const { renderRequests } = await import('../report/requests.js');
-    await this.destination.stream(renderRequests(listOffendingRequests(offences), result.robots, this.format));
+    await this.destination.write(renderRequests(listOffendingRequests(offences), result.robots, this.format));
   }
 }

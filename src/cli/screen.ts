@@ -17,10 +17,6 @@ export type Render = (look: Look, height: number) => string;
 export class Screen {
   private render: Render | undefined;
 
-  static get isAvailable(): boolean {
-    return process.stdout.isTTY && process.env.TERM !== 'dumb';
-  }
-
   show(render: Render): void {
     if (!this.render) {
       process.stdout.on('resize', this.draw).write(ENTER);

@@ -3,12 +3,14 @@ import { PLAIN, type Look } from '../report/text/page.js';
 
 const WIDEST_REPORT = 120;
 
+export const canRedraw = ({ isTTY }: NodeJS.WriteStream): boolean => isTTY && process.env.TERM !== 'dumb';
+
 /** How text should look on standard output. FORCE_COLOR comes before NO_COLOR, as in Node itself. */
 export function lookOfStdout(): Look {
-  const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
+  const { FORCE_COLOR, NO_COLOR } = process.env;
   const { isTTY, columns } = process.stdout;
   return {
-    colour: FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : isTTY && !NO_COLOR && TERM !== 'dumb',
+    colour: FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : canRedraw(process.stdout) && !NO_COLOR,
     width: isTTY ? Math.max(PLAIN.width, Math.min(columns, WIDEST_REPORT)) : PLAIN.width,
   };
 }

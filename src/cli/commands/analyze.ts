@@ -1,15 +1,11 @@
 import { isViolator } from '../../audit/offences.js';
 import { AUDIT_FORMATS, BUDGET_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus, FAIL_ON_VIOLATOR } from '../exit.js';
-import { inputsOf } from '../inputs.js';
-import { invocationOf, TITLE_OPTION } from '../invocation.js';
-import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
-import { Monitor } from '../monitor.js';
+import { exitStatus, type Command } from '../command.js';
+import { invocationOf } from '../invocation.js';
+import { AUDIT_OPTIONS, LOG_OPTIONS, OPTIONAL_RULES, readLogOptions, shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { REQUESTS_OPTION, RequestsFile } from '../requests.js';
-import { AUDIT_OPTIONS, BUDGET_OPTION, OPTIONAL_ROBOTS, readAnalyzeOptions, RULE_OPTIONS } from '../rule-options.js';
+import { withProgress } from '../progress.js';
 
 export const analyzeCommand: Command = {
   name: 'analyze',
@@ -21,15 +17,11 @@ export const analyzeCommand: Command = {
     'A LOG is an access log (plain, gzip, zstd, bzip2 or xz), a folder of them, or - for standard input. ' +
     'HOST=LOG gives the site of a log that names none. Copies and overlapping logs are read once.',
   options: {
-    ...RULE_OPTIONS,
-    ...OPTIONAL_ROBOTS,
+    ...OPTIONAL_RULES,
     ...outputOptions(AUDIT_FORMATS),
-    ...TITLE_OPTION,
-    ...REQUESTS_OPTION,
-    ...BUDGET_OPTION,
-    ...COMPARE_OPTION,
+    ...shared('title', 'requests', 'budget', 'compare'),
     sitemap: 'Compare the crawl with this sitemap, feed or CSV export, a file or URL. Repeat it for more',
-    ...FAIL_ON_VIOLATOR,
+    ...shared('fail-on'),
     ...AUDIT_OPTIONS,
     ...LOG_OPTIONS,
   },
@@ -52,25 +44,18 @@ export const analyzeCommand: Command = {
   exitStatuses: '0 if the audit ran, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {
-    const options = { ...readAnalyzeOptions(args), sitemaps: args.list('sitemap'), compare: args.flag('compare') };
+    const options = readLogOptions(args);
     const failOn = args.choice('fail-on', ['violator']);
     if (failOn && !options.robots)
       throw new UsageError('--fail-on violator needs --robots: without a robots.txt nobody is a violator.');
     const invocation = invocationOf(args, 'logs');
-    const inputs = inputsOf(options);
-    const requests = RequestsFile.open(args, inputs);
-    const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS, inputs, requests);
+    const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS);
 
     const { analyzeLogs } = await import('../../jobs/analyze.js');
-    const monitor = new Monitor();
-    const audited = await monitor.run((listeners) =>
-      analyzeLogs({ ...options, detail: output.showsDetail, ...listeners }, { offences: requests !== undefined }),
-    );
+    const needs = { offences: output.listsRequests };
+    const audited = await withProgress({ ...options, detail: output.showsDetail }, (all) => analyzeLogs(all, needs));
     const { result } = audited;
-    await output
-      .write(result, { invocation, attach: () => requests?.write(audited) })
-      .finally(() => monitor.complain(result.problems));
-
+    await output.write(result, { invocation, audited, problems: result.problems });
     return exitStatus(result, failOn !== undefined && result.crawlers.some(isViolator));
   },
 };

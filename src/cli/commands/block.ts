@@ -6,11 +6,10 @@ import { isReport, SIGNATURE_SIZE } from '../../input/foreign.js';
 import { readStart } from '../../input/stored.js';
 import { blockFormats } from '../../report/block/formats.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus } from '../exit.js';
+import { exitStatus, type Command } from '../command.js';
+import { OPTIONAL_RULES, readLogOptions, readSource, SOURCE_OPTIONS } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { OPTIONAL_ROBOTS } from '../rule-options.js';
-import { Source, SOURCE_OPTIONS } from '../source-options.js';
+import { showProblems, withProgress } from '../progress.js';
 import { complain } from '../terminal.js';
 
 /** Our output is pasted into these, so they may open as it does and still hold the site's own lines. */
@@ -34,7 +33,7 @@ export const blockCommand: Command = {
     spare: 'NAME, address or CIDR range: never block it. May be repeated',
     suggest: 'refuse (the default) or allow: which list of --format robots is not commented out',
     ...SOURCE_OPTIONS,
-    ...OPTIONAL_ROBOTS,
+    robots: OPTIONAL_RULES.robots,
   },
   examples: [
     { purpose: 'Who would be blocked, and who spared?', command: 'crawlwatch block access.log --robots robots.txt' },
@@ -50,29 +49,25 @@ export const blockCommand: Command = {
   exitStatuses: '0 if the list was made, even an empty one; 2 if it could not be, or only from a part of the input.',
 
   async run(args) {
-    const source = new Source(args, { needsRobots: false });
+    const source = readSource(args, readLogOptions);
     const [add, throttle, spare] = [args.list('add'), args.list('throttle'), args.list('spare')];
-    const disguised = args.flag('disguised');
-    const output = new Output(args, blockFormats(args.choice('suggest', ['refuse', 'allow'])), source.inputs);
-    args.list('output').forEach(protectConfiguration);
+    const output = new Output(args, blockFormats(args.choice('suggest', ['refuse', 'allow'])));
+    const replaced = args.list('output').filter(holdsText);
+    replaced.forEach(protectConfiguration);
 
     const { block } = await import('../../jobs/block.js');
-    const list = await source.run((options) => block({ ...options, add, throttle, spare, disguised }));
+    const { rangesIn } = await import('../../answers/block/targets.js');
+    const { describeChanges } = await import('../../report/block/changes.js');
+    const list = await withProgress({ ...source, add, throttle, spare, disguised: args.flag('disguised') }, block);
     try {
-      for (const file of args.list('output')) keepList(file, list);
-      const replaced = args
-        .list('output')
-        .filter(holdsText)
-        .map((file) => ({ file, before: readFileSync(file, 'utf8') }));
+      for (const file of replaced) keepList(file, list);
+      const before = replaced.map((file) => (holdsText(file) ? readFileSync(file, 'utf8') : ''));
       await output.write(list);
-      const { rangesIn } = await import('../../answers/block/targets.js');
       for (const { name, reason } of list.spared)
         if (rangesIn(add).includes(name)) complain(`--add ${name} was left out. ${reason}`);
-      const { describeChanges } = await import('../../report/block/changes.js');
-      for (const { file, before } of replaced)
-        complain(`${file}: ${describeChanges(before, readFileSync(file, 'utf8'))}`);
+      replaced.forEach((file, at) => complain(`${file}: ${describeChanges(before[at], readFileSync(file, 'utf8'))}`));
     } finally {
-      source.complain(list.problems);
+      showProblems(list.problems);
     }
     return exitStatus(list);
   },
@@ -80,7 +75,7 @@ export const blockCommand: Command = {
 
 /** A log that was just rotated or could not be read, or a wrong period, must not lift blocks. */
 function keepList(file: string, { period, complete }: BlockList): void {
-  if ((period !== null && complete) || !holdsText(file)) return;
+  if (period !== null && complete) return;
   const cause = period === null ? 'No request was read' : 'Some input could not be read';
   throw new UserError(`${cause}, so ${file} is left as it is. Check the logs and the period.`);
 }
@@ -92,7 +87,6 @@ function holdsText(file: string): boolean {
 
 /** The output is a fragment, so it must not take the place of a server's own file. */
 function protectConfiguration(file: string): void {
-  if (!holdsText(file)) return;
   const head = readStart(file, SIGNATURE_SIZE);
   const isOwn = isReport(head) || head.toString().startsWith(SUGGESTIONS_START);
   if (isOwn && !PASTED_INTO.includes(basename(file))) return;

@@ -1,9 +1,9 @@
 import { CHECK_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { EXIT } from '../exit.js';
+import { EXIT, type Command } from '../command.js';
+import { inputsOf } from '../destination.js';
+import { shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { CRAWLERS_OPTION } from '../rule-options.js';
 
 export const checkCommand: Command = {
   name: 'check',
@@ -14,7 +14,7 @@ export const checkCommand: Command = {
   options: {
     agent: "A crawler's name, or a whole user-agent (required)",
     robots: 'The robots.txt, as a file or a URL (required)',
-    ...CRAWLERS_OPTION,
+    ...shared('crawlers'),
     ...outputOptions(CHECK_FORMATS),
   },
   examples: [
@@ -30,16 +30,13 @@ export const checkCommand: Command = {
   exitStatuses: '0 if every URL is allowed, 1 if one is disallowed, 2 if the check could not be done.',
 
   async run(args) {
-    const rules = {
-      robots: args.required('robots', "the path of the site's robots.txt"),
-      crawlers: args.text('crawlers'),
-    };
+    const robots = args.required('robots', "the path of the site's robots.txt");
     const agent = args.required('agent', "a crawler's name, such as Googlebot, or a whole user-agent");
     if (args.operands.length === 0) throw new UsageError('No URL was given. Name one, or a path such as /cart.');
-    const output = new Output(args, CHECK_FORMATS, [rules.robots, rules.crawlers]);
+    const output = new Output(args, CHECK_FORMATS, inputsOf(args, []));
 
     const { check } = await import('../../jobs/check.js');
-    const result = await check({ ...rules, agent, urls: args.operands });
+    const result = await check({ robots, crawlers: args.text('crawlers'), agent, urls: args.operands });
     await output.write(result);
     return result.answers.every(({ allowed }) => allowed) ? EXIT.ok : EXIT.found;
   },

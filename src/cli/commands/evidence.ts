@@ -1,13 +1,13 @@
 import { EVIDENCE_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus } from '../exit.js';
+import { exitStatus, type Command } from '../command.js';
+import { readLogsAndRobots, readSource, SOURCE_OPTIONS } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { Source, SOURCE_OPTIONS, SOURCE_SYNOPSIS } from '../source-options.js';
+import { withProgress } from '../progress.js';
 
 export const evidenceCommand: Command = {
   name: 'evidence',
-  synopsis: `${SOURCE_SYNOPSIS} --crawler NAME [options]`,
+  synopsis: '(LOG... --robots FILE | --state DIR) --crawler NAME [options]',
   summary: "Write one crawler's file, ready to send to its operator",
   description:
     'Sets out what one crawler requested against robots.txt, with the rules, its addresses and sample log lines. ' +
@@ -37,13 +37,12 @@ export const evidenceCommand: Command = {
     if (names.size === 0) throw new UsageError("--crawler is missing. Give a crawler's name, such as GPTBot.");
     if (names.size > 1) throw new UsageError('--agent is the same as --crawler. Give one of them.');
     const [crawler] = names;
-    const keepQueries = args.flag('keep-queries');
-    const source = new Source(args);
-    const output = new Output(args, EVIDENCE_FORMATS, source.inputs);
+    const options = { ...readSource(args, readLogsAndRobots), crawler, keepQueries: args.flag('keep-queries') };
+    const output = new Output(args, EVIDENCE_FORMATS);
 
     const { evidence } = await import('../../jobs/evidence.js');
-    const { file, problems, notes } = await source.run((options) => evidence({ ...options, crawler, keepQueries }));
-    await output.write(file).finally(() => source.complain([...notes, ...problems]));
+    const { file, problems, notes } = await withProgress(options, evidence);
+    await output.write(file, { problems: [...notes, ...problems] });
     return exitStatus(file);
   },
 };

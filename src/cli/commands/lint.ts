@@ -1,9 +1,8 @@
 import { LINT_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { EXIT } from '../exit.js';
+import { EXIT, type Command } from '../command.js';
+import { shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { CRAWLERS_OPTION } from '../rule-options.js';
 
 export const lintCommand: Command = {
   name: 'lint',
@@ -11,7 +10,7 @@ export const lintCommand: Command = {
   summary: 'Find the mistakes in a robots.txt',
   description:
     'Lists the mistakes in a robots.txt, each with its line, its effect and its fix. FILE may be a URL, or - for standard input.',
-  options: { robots: 'The robots.txt, if no FILE is named', ...CRAWLERS_OPTION, ...outputOptions(LINT_FORMATS) },
+  options: { robots: 'The robots.txt, if no FILE is named', ...shared('crawlers'), ...outputOptions(LINT_FORMATS) },
   examples: [
     { purpose: 'Is anything wrong with this file?', command: 'crawlwatch lint robots.txt' },
     { purpose: 'The findings in JSON', command: 'crawlwatch lint robots.txt --format json' },
@@ -23,7 +22,7 @@ export const lintCommand: Command = {
     const files = [...args.operands, ...(isOverridden ? [] : args.list('robots'))];
     if (files.length !== 1) throw new UsageError('Name one robots.txt: a path, a URL or - for standard input.');
     const options = { robots: files[0], crawlers: args.text('crawlers') };
-    const output = new Output(args, LINT_FORMATS, [options.robots, options.crawlers]);
+    const output = new Output(args, LINT_FORMATS);
 
     const { lint } = await import('../../jobs/lint.js');
     const findings = await lint(options);

@@ -1,20 +1,14 @@
 import { UserError } from '../../base/errors.js';
 import { NIGHTLY_FORMATS } from '../../report/formats.js';
 import type { Arguments } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus, type ExitStatus } from '../exit.js';
-import { inputsOf } from '../inputs.js';
+import { exitStatus, type Command, type ExitStatus } from '../command.js';
 import { invocationOf } from '../invocation.js';
-import { LOG_OPTIONS } from '../log-options.js';
-import { Monitor } from '../monitor.js';
+import { AUDIT_OPTIONS, readLogsAndRobots, RULE_OPTIONS, shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { REQUESTS_OPTION, RequestsFile } from '../requests.js';
-import { AUDIT_OPTIONS, readAnalyzeOptions, requireRobots, RULE_OPTIONS } from '../rule-options.js';
+import { showProblems, withProgress } from '../progress.js';
 import { complain } from '../terminal.js';
 
 const MOST_DAYS = 36_500;
-/** Lines outside a period would be marked as read, and so be lost to the history. */
-const PERIOD_OPTIONS = ['since', 'until'];
 
 export const nightlyCommand: Command = {
   name: 'nightly',
@@ -27,13 +21,14 @@ export const nightlyCommand: Command = {
     state: 'The folder in which history is kept (required). It is created if need be',
     ...RULE_OPTIONS,
     ...outputOptions(NIGHTLY_FORMATS),
-    ...REQUESTS_OPTION,
+    ...shared('requests'),
     'fail-on': 'new-violator, or violator: exit with status 1 if there is one in the new lines',
     quiet: { flag: 'Print nothing unless there is news' },
     webhook: 'Post news to this Slack incoming webhook. A failed post is retried on the next run',
     'keep-days': 'Delete history that is older than this many days. By default nothing is deleted',
     ...AUDIT_OPTIONS,
-    ...Object.fromEntries(Object.entries(LOG_OPTIONS).filter(([name]) => !PERIOD_OPTIONS.includes(name))),
+    // Not --since and --until: lines outside a period would be marked as read, and so be lost to the history.
+    ...shared('log-format', 'timezone', 'date-order', 'trusted-proxy', 'threads', 'engine'),
   },
   examples: [
     {
@@ -60,37 +55,29 @@ export const nightlyCommand: Command = {
 
 async function runNight(args: Arguments, webhook: string | undefined): Promise<ExitStatus> {
   const options = {
-    ...readAnalyzeOptions(args),
-    ...requireRobots(args),
+    ...readLogsAndRobots(args),
     state: args.required('state', 'the folder in which to keep the history'),
     keepDays: args.integer('keep-days', 1, MOST_DAYS),
     webhook,
   };
   const failOn = args.choice('fail-on', ['new-violator', 'violator']);
-  const inputs = [...inputsOf(options), options.state];
-  const requests = RequestsFile.open(args, inputs);
-  const output = new Output(args, NIGHTLY_FORMATS, inputs, requests);
+  const output = new Output(args, NIGHTLY_FORMATS);
 
   const { nightly } = await import('../../jobs/nightly.js');
-  const monitor = new Monitor();
-  const { result, offences, robots, posts } = await monitor.run((listeners) =>
-    nightly({ ...options, detail: output.showsDetail, ...listeners }, { offences: requests !== undefined }),
-  );
+  const needs = { offences: output.listsRequests };
+  const audited = await withProgress({ ...options, detail: output.showsDetail }, (all) => nightly(all, needs));
+  const { result, robots, posts } = audited;
   try {
-    const isQuiet = args.flag('quiet') && !result.changes.eventful;
-    await output.write(result, {
-      filesOnly: isQuiet,
-      invocation: invocationOf(args, 'state'),
-      attach: () => requests?.write({ result, offences }),
-    });
+    const filesOnly = args.flag('quiet') && !result.changes.eventful;
+    await output.write(result, { filesOnly, invocation: invocationOf(args, 'state'), audited });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     throw new UserError(
       `${error.message}\nThe lines were stored: "crawlwatch report --state ${options.state}" shows them.`,
     );
   } finally {
-    for (const warning of robots.warnings) complain(warning);
-    monitor.complain(result.problems);
+    robots.warnings.forEach(complain);
+    showProblems(result.problems);
     if (webhook !== undefined) {
       const { postDigests } = await import('../../jobs/digest.js');
       for (const failure of await postDigests(options.state, webhook, posts)) complain(failure);

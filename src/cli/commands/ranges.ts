@@ -1,6 +1,6 @@
-import type { Command } from '../command.js';
-import { EXIT } from '../exit.js';
-import { CRAWLERS_OPTION } from '../rule-options.js';
+import { counted } from '../../base/words.js';
+import { EXIT, type Command } from '../command.js';
+import { shared } from '../options.js';
 import { complain } from '../terminal.js';
 
 export const rangesCommand: Command = {
@@ -13,7 +13,7 @@ export const rangesCommand: Command = {
   options: {
     output: 'The folder for the lists (required)',
     timeout: 'Seconds to wait for each list. By default 30',
-    ...CRAWLERS_OPTION,
+    ...shared('crawlers'),
   },
   examples: [
     { purpose: 'Download every list', command: 'crawlwatch ranges --output ranges' },
@@ -32,7 +32,7 @@ export const rangesCommand: Command = {
     const outcomes = await downloadRanges(options);
     for (const outcome of outcomes) {
       if ('problem' in outcome) complain(`${outcome.file} was not saved: ${outcome.problem}`);
-      else console.log(`Saved ${outcome.file}: ${outcome.prefixes} ${outcome.prefixes === 1 ? 'range' : 'ranges'}`);
+      else console.log(`Saved ${outcome.file}: ${counted(outcome.prefixes, 'range')}`);
     }
     return outcomes.some((outcome) => 'problem' in outcome) ? EXIT.failed : EXIT.ok;
   },

@@ -1,13 +1,10 @@
 import { isViolator } from '../../audit/offences.js';
 import { AUDIT_FORMATS, BUDGET_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus, FAIL_ON_VIOLATOR } from '../exit.js';
-import { invocationOf, TITLE_OPTION } from '../invocation.js';
-import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
+import { exitStatus, type Command } from '../command.js';
+import { invocationOf } from '../invocation.js';
+import { AUDIT_OPTIONS, readAuditOptions, shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { AUDIT_OPTIONS, BUDGET_OPTION, readStoredOptions, RULE_OPTIONS } from '../rule-options.js';
-import { complain } from '../terminal.js';
 
 export const reportCommand: Command = {
   name: 'report',
@@ -20,13 +17,7 @@ export const reportCommand: Command = {
   options: {
     state: 'The folder in which "nightly" keeps its history',
     ...outputOptions(AUDIT_FORMATS),
-    ...TITLE_OPTION,
-    ...BUDGET_OPTION,
-    ...COMPARE_OPTION,
-    ...FAIL_ON_VIOLATOR,
-    since: LOG_OPTIONS.since,
-    until: LOG_OPTIONS.until,
-    site: RULE_OPTIONS.site,
+    ...shared('title', 'budget', 'compare', 'fail-on', 'since', 'until', 'site'),
     ...AUDIT_OPTIONS,
     'trusted-proxy': "A proxy's address or CIDR range, which then proves nothing about a crawler. Repeat it for more",
   },
@@ -42,10 +33,10 @@ export const reportCommand: Command = {
     if (state !== undefined && parts.length > 0) throw new UsageError('With --state, report takes no files.');
     if (state === undefined && parts.length === 0)
       throw new UsageError('Nothing was given to report. Name the parts that "scan" wrote, or give --state DIR.');
-    const options = { ...readStoredOptions(args), compare: args.flag('compare') };
+    const options = readAuditOptions(args);
     const failOn = args.choice('fail-on', ['violator']);
     const invocation = invocationOf(args, state === undefined ? 'parts' : 'state');
-    const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS, [...parts, state]);
+    const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS);
 
     const detail = output.showsDetail;
     const result =
@@ -54,8 +45,7 @@ export const reportCommand: Command = {
         : await (await import('../../jobs/history.js')).auditHistory({ ...options, detail, state });
     if (failOn && state === undefined && result.robots.length === 0)
       throw new UsageError('--fail-on violator needs a robots.txt, and the parts have none. Scan with --robots.');
-    await output.write(result, { invocation }).finally(() => result.problems.forEach(complain));
-
+    await output.write(result, { invocation, problems: result.problems });
     return exitStatus(result, failOn !== undefined && result.crawlers.some(isViolator));
   },
 };

@@ -1,13 +1,10 @@
 import { OWNER_ONLY } from '../../base/constants.js';
 import { isPart } from '../../input/foreign.js';
 import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { Destination } from '../destination.js';
-import { exitStatus } from '../exit.js';
-import { inputsOf } from '../inputs.js';
-import { LOG_OPTIONS, readLogOptions } from '../log-options.js';
-import { Monitor } from '../monitor.js';
-import { OPTIONAL_ROBOTS, readRuleOptions, RULE_OPTIONS } from '../rule-options.js';
+import { exitStatus, type Command } from '../command.js';
+import { Destination, inputsOf } from '../destination.js';
+import { LOG_OPTIONS, OPTIONAL_RULES, readLogOptions } from '../options.js';
+import { showProblems, withProgress } from '../progress.js';
 
 export const scanCommand: Command = {
   name: 'scan',
@@ -17,8 +14,7 @@ export const scanCommand: Command = {
     'Reads logs as "analyze" does, and writes a partial result that carries its robots.txt. Scan each machine or ' +
     'each piece of an archive with the same robots.txt and options, and give all the parts to "report".',
   options: {
-    ...RULE_OPTIONS,
-    ...OPTIONAL_ROBOTS,
+    ...OPTIONAL_RULES,
     output: 'Write the part to this file. By default to standard output, unless that is a terminal',
     ...LOG_OPTIONS,
   },
@@ -29,15 +25,14 @@ export const scanCommand: Command = {
   exitStatuses: '0 if the scan ran, 2 if it could not be done, or only in part.',
 
   async run(args) {
-    const options = { ...readLogOptions(args), ...readRuleOptions(args) };
-    const destination = new Destination(args.text('output') ?? '-', inputsOf(options), isPart);
+    const options = readLogOptions(args);
+    const destination = new Destination(args.text('output') ?? '-', inputsOf(args), isPart);
     if (destination.file === undefined && process.stdout.isTTY)
       throw new UsageError('--output is missing. A part is binary, so give a file for it, or a pipe.');
 
     const { scan } = await import('../../jobs/scan.js');
-    const monitor = new Monitor();
-    const result = await monitor.run((listeners) => scan({ ...options, ...listeners }));
-    monitor.complain(result.problems);
+    const result = await withProgress(options, scan);
+    showProblems(result.problems);
     await destination.write(result.part, OWNER_ONLY);
     return exitStatus(result);
   },

@@ -3,13 +3,10 @@ import { GROUPINGS } from '../../answers/urls/result.js';
 import { eitherOf } from '../../base/words.js';
 import { URL_FORMATS } from '../../report/formats.js';
 import type { Arguments } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus } from '../exit.js';
-import { inputsOf } from '../inputs.js';
-import { COMPARE_OPTION, LOG_OPTIONS } from '../log-options.js';
-import { Monitor } from '../monitor.js';
+import { exitStatus, type Command } from '../command.js';
+import { LOG_OPTIONS, OPTIONAL_RULES, readLogOptions, shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { IDENTITY_OPTIONS, OPTIONAL_ROBOTS, readAnalyzeOptions, RULE_OPTIONS } from '../rule-options.js';
+import { withProgress } from '../progress.js';
 import { complain } from '../terminal.js';
 
 export const urlsCommand: Command = {
@@ -30,11 +27,10 @@ export const urlsCommand: Command = {
     depth: 'With --by folder: how many folders deep. By default 1',
     sitemap: 'A list of pages: a sitemap, a feed or a CSV export, as a file or URL. Repeat it for more',
     pages: `With --sitemap: only the pages that are ${eitherOf(PAGE_CHOICES)}`,
-    ...COMPARE_OPTION,
+    ...shared('compare'),
     ...outputOptions(URL_FORMATS),
-    ...RULE_OPTIONS,
-    ...OPTIONAL_ROBOTS,
-    ...IDENTITY_OPTIONS,
+    ...OPTIONAL_RULES,
+    ...shared('ip-ranges', 'verify-dns', 'dns-server'),
     ...LOG_OPTIONS,
   },
   examples: [
@@ -51,18 +47,12 @@ export const urlsCommand: Command = {
   exitStatuses: '0 if the table was made, 2 if it could not be, or only in part.',
 
   async run(args) {
-    const options = {
-      ...readAnalyzeOptions(args),
-      ...readQuery(args),
-      sitemaps: args.list('sitemap'),
-      compare: args.flag('compare'),
-    };
-    const output = new Output(args, URL_FORMATS, inputsOf(options));
+    const options = { ...readLogOptions(args), ...readQuery(args) };
+    const output = new Output(args, URL_FORMATS);
 
     const { iterateUrls } = await import('../../jobs/urls.js');
-    const monitor = new Monitor();
-    const report = await monitor.run((listeners) => iterateUrls({ ...options, ...listeners }));
-    await output.write(report).finally(() => monitor.complain(report.problems));
+    const report = await withProgress(options, iterateUrls);
+    await output.write(report, { problems: report.problems });
     // CSV has no place for what would make its figures mislead.
     if (output.isOnly(URL_FORMATS.csv)) report.warnings.forEach(complain);
     return exitStatus(report);

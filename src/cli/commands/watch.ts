@@ -1,14 +1,11 @@
 import type { WatchResult } from '../../audit/watch-result.js';
-import { describeCause, UserError } from '../../base/errors.js';
 import { DAY, HOUR, MINUTE } from '../../base/time.js';
 import { renderJsonLine } from '../../report/json.js';
-import { UsageError, type Arguments } from '../arguments.js';
-import type { Command } from '../command.js';
-import { EXIT, exitStatus } from '../exit.js';
-import { LOG_OPTIONS } from '../log-options.js';
-import { AUDIT_OPTIONS, OPTIONAL_ROBOTS, readAnalyzeOptions, RULE_OPTIONS } from '../rule-options.js';
+import { EXIT, exitStatus, type Command } from '../command.js';
+import { print } from '../destination.js';
+import { OPTIONAL_RULES, readLogOptions, shared } from '../options.js';
 import { Screen } from '../screen.js';
-import { complain, lookOfStdout } from '../terminal.js';
+import { canRedraw, complain, lookOfStdout } from '../terminal.js';
 
 const UNITS: Record<string, number> = { s: 1, m: MINUTE, h: HOUR, d: DAY };
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGQUIT'];
@@ -24,17 +21,10 @@ export const watchCommand: Command = {
     'being refused. A LOG is a file, a pipe, or - for standard input. On a terminal it redraws one screen. ' +
     'Elsewhere it prints a snapshot at each refresh.',
   options: {
-    ...RULE_OPTIONS,
-    ...OPTIONAL_ROBOTS,
+    ...OPTIONAL_RULES,
     window: 'How far back to look, such as 90s, 5m or 1h. By default 15m',
     format: 'text, the default, or json: one audit a line',
-    'ip-ranges': AUDIT_OPTIONS['ip-ranges'],
-    tolerance: AUDIT_OPTIONS.tolerance,
-    'log-format': LOG_OPTIONS['log-format'],
-    timezone: LOG_OPTIONS.timezone,
-    'date-order': LOG_OPTIONS['date-order'],
-    'trusted-proxy': LOG_OPTIONS['trusted-proxy'],
-    engine: LOG_OPTIONS.engine,
+    ...shared('ip-ranges', 'tolerance', 'log-format', 'timezone', 'date-order', 'trusted-proxy', 'engine'),
   },
   examples: [
     { purpose: 'Who is loading the site now?', command: 'crawlwatch watch access.log --robots robots.txt' },
@@ -47,7 +37,8 @@ export const watchCommand: Command = {
     '0 if it was stopped or its pipes ended, 2 if it could not start, or a pipe that ended was not understood.',
 
   async run(args) {
-    const options = { ...readAnalyzeOptions(args), window: readWindow(args) };
+    const window = args.parse('window', 'a length of time from 1s to 24h, such as 5m', parseWindow) ?? 15 * MINUTE;
+    const options = { ...readLogOptions(args), window };
     const isJson = args.choice('format', ['text', 'json']) === 'json';
     const { watch } = await import('../../jobs/watch.js');
     const { renderWatch } = await import('../../report/text/watch.js');
@@ -55,9 +46,7 @@ export const watchCommand: Command = {
     const stop = new AbortController();
     const onSignal = (): void => stop.abort();
     for (const signal of STOP_SIGNALS) process.once(signal, onSignal);
-    // The callback of a write is given the same error.
-    process.stdout.on('error', () => undefined);
-    const screen = !isJson && Screen.isAvailable ? new Screen() : null;
+    const screen = !isJson && canRedraw(process.stdout) ? new Screen() : null;
     const snapshot = (result: WatchResult): string => `${renderWatch(result, lookOfStdout(), SNAPSHOT_HEIGHT)}\n`;
     let last: WatchResult | undefined;
     try {
@@ -78,20 +67,8 @@ export const watchCommand: Command = {
   },
 };
 
-function readWindow(args: Arguments): number {
-  const text = args.text('window') ?? '15m';
+function parseWindow(text: string): number | null {
   const [, count, unit = ''] = /^(\d+) ?([smhd])$/.exec(text) ?? [];
   const seconds = Number(count) * UNITS[unit];
-  if (seconds >= 1 && seconds <= DAY) return seconds;
-  throw new UsageError(`--window must be a length of time from 1s to 24h, such as 5m, not "${text}".`);
-}
-
-/** Waits for a slow reader, so that snapshots do not pile up in memory. False if the reader has gone. */
-function print(text: string): Promise<boolean> {
-  return new Promise((resolve, reject) => {
-    process.stdout.write(text, (error) => {
-      if (!error || (error as NodeJS.ErrnoException).code === 'EPIPE') resolve(!error);
-      else reject(new UserError(`Cannot write to standard output: ${describeCause(error)}`));
-    });
-  });
+  return seconds >= 1 && seconds <= DAY ? seconds : null;
 }

@@ -1,12 +1,8 @@
 import { WHAT_IF_FORMATS } from '../../report/formats.js';
-import { UsageError } from '../arguments.js';
-import type { Command } from '../command.js';
-import { exitStatus } from '../exit.js';
-import { inputsOf } from '../inputs.js';
-import { LOG_OPTIONS, readLogOptions } from '../log-options.js';
-import { Monitor } from '../monitor.js';
+import { exitStatus, type Command } from '../command.js';
+import { LOG_OPTIONS, readLogsAndRobots, RULE_OPTIONS, shared } from '../options.js';
 import { Output, outputOptions } from '../output.js';
-import { AUDIT_OPTIONS, readRuleOptions, requireRobots, RULE_OPTIONS } from '../rule-options.js';
+import { withProgress } from '../progress.js';
 
 export const whatIfCommand: Command = {
   name: 'what-if',
@@ -21,7 +17,7 @@ export const whatIfCommand: Command = {
     ...outputOptions(WHAT_IF_FORMATS),
     'fail-on':
       'Exit with status 1 on search-loss (a page that a search crawler got with a 200 would be blocked), or on any change',
-    tolerance: AUDIT_OPTIONS.tolerance,
+    ...shared('tolerance'),
     ...LOG_OPTIONS,
   },
   examples: [
@@ -37,22 +33,14 @@ export const whatIfCommand: Command = {
   exitStatuses: '0 if the replay ran, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {
-    const options = {
-      ...readLogOptions(args),
-      ...readRuleOptions(args),
-      ...requireRobots(args),
-      tolerance: args.seconds('tolerance'),
-    };
-    const proposed = args.list('proposed');
-    if (proposed.length === 0) throw new UsageError('--proposed is missing. Give the path of the new robots.txt.');
+    const options = readLogsAndRobots(args);
+    const proposed = args.requiredList('proposed', 'the path of the new robots.txt');
     const failOn = args.choice('fail-on', ['search-loss', 'change']);
-    const output = new Output(args, WHAT_IF_FORMATS, [...inputsOf(options), ...inputsOf({ robots: proposed })]);
+    const output = new Output(args, WHAT_IF_FORMATS);
 
     const { whatIf } = await import('../../jobs/what-if.js');
-    const monitor = new Monitor();
-    const result = await monitor.run((listeners) => whatIf({ ...options, proposed, ...listeners }));
-    await output.write(result).finally(() => monitor.complain(result.problems));
-
+    const result = await withProgress({ ...options, proposed }, whatIf);
+    await output.write(result, { problems: result.problems });
     const found = { 'search-loss': result.searchLoss > 0, change: result.changed === true };
     return exitStatus(result, failOn !== undefined && found[failOn]);
   },
