@@ -3,9 +3,9 @@ import { countOffences } from '../audit/offences.js';
 import type { AuditResult, Comparison } from '../audit/result.js';
 import { allOfFirst, minute, number, percent } from '../base/words.js';
 import type { Labels } from './text/labels.js';
+import type { TextCell } from './text/page.js';
 
 const MOST_NAMED = 10;
-export const COMPARISON_TITLES = ['Crawler', 'Requests', 'Before', 'Change', 'Offences', 'Before'];
 
 export function describeComparison({ from, until, gap }: Comparison): string {
   const period = `"Before" is ${minute(from)} to ${minute(until)} UTC.`;
@@ -13,24 +13,26 @@ export function describeComparison({ from, until, gap }: Comparison): string {
 }
 
 export function describeAbsent({ absent }: Comparison, labels: Labels): string {
-  const names = absent.map((row) => `${labels.crawler(row)} (${number(row.previous.requests)})`);
+  const names = absent.map((row) => `${labels.name(row)} (${number(row.previous.requests)})`);
   return names.length > 0 ? `Came only before: ${allOfFirst(names, MOST_NAMED)}.` : '';
 }
 
-/** The cells under COMPARISON_TITLES, for the crawlers of either period. Those whose requests changed most are first. */
-export function comparisonLines({ crawlers }: AuditResult, { absent, gap }: Comparison, labels: Labels): string[][] {
+/** The crawlers of either period. Those whose requests changed most are first. */
+export function comparedRows({ crawlers }: AuditResult, { absent, gap }: Comparison, labels: Labels) {
   const none = { requests: 0, disallowed: 0, tooFast: 0, offHours: 0 };
   return [...crawlers, ...absent.map((row) => ({ ...row, ...none }))]
     .map((row) => ({ row, before: row.previous ?? none }))
     .sort((a, b) => Math.abs(b.row.requests - b.before.requests) - Math.abs(a.row.requests - a.before.requests))
-    .map(({ row, before }) => [
-      labels.crawler(row),
-      number(row.requests),
-      number(before.requests),
-      gap === null ? changeOf(row.requests, before.requests) : '-',
-      number(countOffences(row)),
-      number(countOffences(before)),
-    ]);
+    .map(({ row, before }): { name: string; cells: TextCell[] } => ({
+      name: labels.name(row),
+      cells: [
+        ['Requests', number(row.requests)],
+        ['Before', number(before.requests)],
+        ['Change', gap === null ? changeOf(row.requests, before.requests) : '-'],
+        ['Offences', number(countOffences(row))],
+        ['Before', number(countOffences(before))],
+      ],
+    }));
 }
 
 function changeOf(now: number, before: number): string {

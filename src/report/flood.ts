@@ -5,22 +5,15 @@ import { nowRefused } from '../audit/refusal.js';
 import type { Burden, DisguisedFinding } from '../audit/result.js';
 import { sumBy } from '../base/collections.js';
 import { counted, number, percent } from '../base/words.js';
-import { gotThrough, heavyAddressOf, subjectOf } from './load.js';
+import { gotThrough, heavyAddressOf, NOTABLY_REFUSED, subjectOf } from './load.js';
 
 /** Fewer requests are no flood, whatever their share. */
 const LEAST_REQUESTS = 1000;
 /** With this share of the requests, disguised ones come before the verdicts. */
 const LEADING_SHARE = { withViolators: 0.5, without: 0.05 };
-/** A smaller share of refusals is a few closed pages, and no attempt to block. */
-const NOTABLY_REFUSED = 0.01;
 
-export interface Flood {
-  sentences: string[];
-  /** The load matters more than the verdicts, so it comes first. */
-  leads: boolean;
-}
-
-export function describeFlood(result: LoadResult): Flood {
+/** With `leads`, the load matters more than the verdicts, so it comes first. */
+export function describeFlood(result: LoadResult): { sentences: string[]; leads: boolean } {
   const ranking = rankLoad(result);
   const [disguised, named] = [describeDisguised(result.disguised, ranking.requests), describeNamed(ranking)];
   const share = result.load.disguised / ranking.requests;
@@ -40,22 +33,19 @@ function describeDisguised(findings: readonly DisguisedFinding[], all: number): 
   const now = describeNowRefused(findings);
   if (now) return [found, now];
   if (refused < requests * NOTABLY_REFUSED) return [found];
-  return [
-    found,
-    `${number(refused)} of them were refused, and ${refused < requests ? number(requests - refused) : 'none'} got through.`,
-  ];
+  const through = refused < requests ? number(requests - refused) : 'none';
+  return [found, `${number(refused)} of them were refused, and ${through} got through.`];
 }
 
 /** Empty unless those that are now refused made most of the requests, so that a small success hides no flood. */
 function describeNowRefused(findings: readonly DisguisedFinding[]): string {
   const now = nowRefused(findings);
   if (sumBy(now, ({ subject }) => subject.requests) * 2 <= sumBy(findings, ({ requests }) => requests)) return '';
-  const sum = (key: 'refused' | 'admitted'): number => sumBy(now, ({ refusal }) => refusal[key]);
   const who =
     now.length === findings.length ? 'They' : `${number(now.length)} of the ${number(findings.length)} findings`;
   const verb = now.length === 1 && findings.length > 1 ? 'is' : 'are';
-  const answers = { refused: sum('refused'), admitted: sum('admitted') };
-  return `${who} ${verb} now refused: ${gotThrough(answers, verb === 'is' ? 'its' : 'their')}.`;
+  const refusals = now.map(({ refusal }) => refusal);
+  return `${who} ${verb} now refused: ${gotThrough(refusals, verb === 'is' ? 'its' : 'their')}.`;
 }
 
 /** The site's own requests and refused ones are no crawling. */
@@ -66,13 +56,9 @@ function describeNamed({ entries, requests: all }: Ranking): string[] {
   if (together < LEAST_REQUESTS || together * 2 <= sumBy(entries, admitted)) return [];
   const [{ row, requests, refused, peakPerMinute }] = crawlers.sort((a, b) => admitted(b) - admitted(a));
   const share = percent(requests, all);
-  if (requests * 2 <= all) {
-    const whole = percent(
-      sumBy(crawlers, (entry) => entry.requests),
-      all,
-    );
-    return [`Crawlers and tools made ${whole} of requests. ${subjectOf(row)} made ${share}.`];
-  }
+  const ofAll = sumBy(crawlers, (entry) => entry.requests);
+  if (requests * 2 <= all)
+    return [`Crawlers and tools made ${percent(ofAll, all)} of requests. ${subjectOf(row)} made ${share}.`];
   const figures = [
     counted(requests, 'request') + (refused > 0 ? ` (${number(refused)} refused)` : ''),
     heavyAddressOf(row),

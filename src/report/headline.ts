@@ -1,11 +1,11 @@
 // The answer in a sentence or two, with which a report opens.
 import { isViolator, OFFENCES, type Offence } from '../audit/offences.js';
-import type { AuditResult, CrawlerRow, Verdict } from '../audit/result.js';
-import { sumBy } from '../base/collections.js';
+import type { AuditResult, CrawlerRow } from '../audit/result.js';
 import { allOf, capitalised, counted, number } from '../base/words.js';
 import { describeFlood } from './flood.js';
 import { healthHeadline } from './health.js';
 import { gotThrough, subjectOf } from './load.js';
+import { withVerdict } from './standing.js';
 
 const DEEDS: Record<Offence, string> = {
   disallowed: 'requested disallowed paths',
@@ -16,10 +16,6 @@ const NO_QUERIES = 'Rules about queries could not be checked where a log records
 const MOST_NAMED = 3;
 /** With so many refusals, a crawler that is no violator is in the headline too. */
 const MANY_REFUSED = 100;
-
-export function withVerdict({ crawlers }: AuditResult, verdict: Verdict): CrawlerRow[] {
-  return crawlers.filter((row) => row.verdict === verdict);
-}
 
 /** Never says more than was checked: a run that read or judged nothing is not a clean one. */
 export function headline(result: AuditResult): string {
@@ -32,16 +28,10 @@ export function headline(result: AuditResult): string {
   return (isCalm ? [...healthHeadline(result), ...all] : [...all, ...healthHeadline(result)]).join(' ');
 }
 
-/** The violators that the site does not refuse. */
-export function stillViolating(result: AuditResult): CrawlerRow[] {
-  return withVerdict(result, 'violator').filter(({ refusal }) => !refusal);
-}
-
 function refusals({ crawlers }: AuditResult): string[] {
   const rows = crawlers.filter((row) => row.refusal && (isViolator(row) || row.refusal.refused >= MANY_REFUSED));
   if (rows.length === 0) return [];
-  const sum = (key: 'refused' | 'admitted'): number => sumBy(rows, (row) => row.refusal![key]);
-  const answers = { refused: sum('refused'), admitted: sum('admitted') };
+  const answers = rows.map((row) => row.refusal!);
   const count = countCrawlers(rows);
   return count === 1
     ? [`${subjectOf(rows[0])} is now refused: ${gotThrough(answers)}.`]

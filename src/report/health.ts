@@ -3,7 +3,8 @@ import type { AuditResult, CrawlHealth, HealthItem, HealthProblem, Trouble } fro
 import { mostFirst } from '../base/collections.js';
 import { SLOW_MILLIS } from '../base/statuses.js';
 import { allOf, allOfFirst, brief, counted, minute, number, percent } from '../base/words.js';
-import { readablePath } from './words.js';
+import { flagsOf, type Options } from './invocation.js';
+import { present, readablePath } from './words.js';
 
 const NOUNS: Record<Trouble, string> = {
   serverErrors: 'server error',
@@ -15,16 +16,6 @@ const STATUS_CLASSES: Partial<Record<Trouble, string>> = { serverErrors: '5xx', 
 /** A problem with less than this share of its kind of trouble is told from the rest by its dates. */
 const OWN_SHARE = 0.9;
 const MOST = { problems: 3, names: 3, statuses: 3, folders: 3, urls: 3 };
-
-export interface ProblemWords {
-  /** What happened, where and when. */
-  sentences: string;
-  /** The worst URLs, each with its count in words. */
-  urls: { text: string; count: string }[];
-  /** The options with which `urls` lists them all, and that command. */
-  filters: Record<string, string[]>;
-  command: string;
-}
 
 /** Server errors, and whatever has begun and goes on. Dead links and redirects that were always there are no news. */
 function isUrgent({ trouble, began, ongoing }: HealthProblem): boolean {
@@ -57,31 +48,28 @@ export function summariseHealth({ health, crawlers }: AuditResult): string {
   return `Search engines got ${allOf(counts) || none} in ${counted(health.requests, 'request')}.`;
 }
 
-/** The worst problems, and the number of the others. */
-export function describeProblems(result: AuditResult): { problems: ProblemWords[]; more: number } {
+/** The worst problems in words, with their worst URLs and the `filters` with which `urls` lists them all. */
+export function describeProblems(result: AuditResult) {
   const { health } = result;
   const worst = health.problems.toSorted((a, b) => Number(isUrgent(b)) - Number(isUrgent(a))).slice(0, MOST.problems);
   const problems = worst.map((problem) => ({
-    sentences: [describeAnswers(problem), describePlace(problem), describeCourse(problem, result)]
-      .filter(Boolean)
-      .join(' '),
+    sentences: present(describeAnswers(problem), describePlace(problem), describeCourse(problem, result)).join(' '),
     urls: problem.urls
       .slice(0, MOST.urls)
       .map((item) => ({ text: readablePath(item.text), count: countOf(item, problem) })),
-    ...nextStep(problem, health),
+    filters: filtersFor(problem, health),
   }));
   return { problems, more: health.problems.length - worst.length };
 }
 
+export const urlsCommandLine = (filters: Options): string => `crawlwatch urls LOG... ${flagsOf(filters).join(' ')}`;
+
 function describeAnswers({ trouble, site, requests, outOf, statuses, crawlers }: HealthProblem): string {
-  const names = allOfFirst(
-    crawlers.map(({ text }) => text),
-    MOST.names,
-  );
+  const names = crawlers.map(({ text }) => text);
   const codes = mostFirst(Object.entries(statuses) as [string, number][]).slice(0, MOST.statuses);
   const which = trouble === 'slow' ? `${SLOW_MILLIS / 1000} s or more` : codes.join(', ');
   return (
-    `${names} got ${counted(requests, NOUNS[trouble])} (${which})${site === null ? '' : ` on ${site}`}, ` +
+    `${allOfFirst(names, MOST.names)} got ${counted(requests, NOUNS[trouble])} (${which})${site === null ? '' : ` on ${site}`}, ` +
     `${percent(requests, outOf)} of search engines' requests on those days.`
   );
 }
@@ -112,21 +100,15 @@ function countOf({ requests }: HealthItem, { withoutUrl }: HealthProblem): strin
   return (withoutUrl > 0 ? 'at least ' : '') + number(requests);
 }
 
-function nextStep(problem: HealthProblem, health: CrawlHealth): Pick<ProblemWords, 'filters' | 'command'> {
+function filtersFor(problem: HealthProblem, health: CrawlHealth): Options {
   const { trouble, requests, folder, began, ongoing, lastSeen } = problem;
   const status = STATUS_CLASSES[trouble];
   const needsDates = requests < health[trouble] * OWN_SHARE;
-  const filters: ProblemWords['filters'] = {
+  return {
     kind: ['search'],
     ...(status && { status: [status] }),
     ...(folder && { path: [folder.text] }),
     ...(needsDates && began && { since: [began] }),
     ...(needsDates && !ongoing && { until: [dateOf(lastSeen)] }),
   };
-  const options = Object.entries(filters).map(([name, [value]]) => `--${name} ${quote(value)}`);
-  return { filters, command: `crawlwatch urls LOG... ${options.join(' ')}` };
-}
-
-function quote(word: string): string {
-  return /^[\w%./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -1,4 +1,5 @@
 // How an audit was run, so that a report can print other commands that read the same input.
+import type { FileSummary } from '../audit/result.js';
 
 export interface Invocation {
   title?: string;
@@ -18,14 +19,23 @@ export const SOME_FILE = 'FILE';
 
 /** A line for a POSIX shell. `own` wins over the audit's options. */
 export function commandLine({ logs, options }: Invocation, command: string, own: Options): string {
-  const flags = Object.entries({ ...options, ...own }).flatMap(([name, values]) =>
+  const operands = logs?.map((log) => quote(log.startsWith('-') ? `./${log}` : log)) ?? [SOME_LOGS];
+  return ['crawlwatch', command, ...operands, ...flagsOf({ ...options, ...own })].join(' ');
+}
+
+export function flagsOf(options: Options): string[] {
+  return Object.entries(options).flatMap(([name, values]) =>
     // A value that starts with a dash would be read as an option.
     values === true
       ? `--${name}`
       : values.map((value) => `--${name}${value.startsWith('-') ? '=' : ' '}${quote(value)}`),
   );
-  const operands = logs?.map((log) => quote(log.startsWith('-') ? `./${log}` : log)) ?? [SOME_LOGS];
-  return ['crawlwatch', command, ...operands, ...flags].join(' ');
+}
+
+/** The inferred layouts, as options. */
+export function layoutOptions(files: readonly FileSummary[]): string[] {
+  const layouts = files.flatMap(({ logFormat }) => logFormat?.replaceAll('\t', '\\t') ?? []);
+  return flagsOf({ 'log-format': [...new Set(layouts)] });
 }
 
 function quote(word: string): string {

@@ -3,10 +3,12 @@ import prettyBytes from 'pretty-bytes';
 import type { LoadEntry, Ranking } from '../audit/ranking.js';
 import { refusalOf } from '../audit/refusal.js';
 import type { Burden, CrawlerRow, DisguisedFinding, Load, Refusal } from '../audit/result.js';
-import { allOf, brief, counted, minute, number, percent } from '../base/words.js';
+import { sumBy } from '../base/collections.js';
+import { allOf, brief, counted, duration, minute, number, percent } from '../base/words.js';
 import { addBurdens } from '../disguises/merge.js';
+import { serverTime } from './cost.js';
 import type { Labels } from './text/labels.js';
-import { readablePath, serverTime } from './words.js';
+import { present, readablePath } from './words.js';
 
 /** An entry of the ranking, or the sum of those that do not fit. */
 export type LoadLine = LoadEntry | (Burden & { kind: 'others'; count: number });
@@ -17,6 +19,9 @@ export interface LoadColumn {
   /** Null for nothing. */
   text: (line: LoadLine) => string | null;
 }
+
+/** A smaller share of refusals is a few closed pages, and no attempt to block. */
+export const NOTABLY_REFUSED = 0.01;
 
 export const INFERENCE =
   "These requests have browsers' user-agents, but seem to come from programs. That is inferred from their behaviour, and is no verdict.";
@@ -35,31 +40,27 @@ export function loadLines({ entries }: Ranking, most: number): LoadLine[] {
 
 /** Server time and refusals get a column only where there are any. */
 export function loadColumns({ entries, requests: all }: Ranking): LoadColumn[] {
-  const column = (
-    title: string,
-    key: keyof Burden,
-    show: (value: number, line: LoadLine) => string | null = number,
-  ) => {
+  const column = (title: string, key: keyof Burden, show: (value: number) => string = number): LoadColumn => {
     const value = (line: LoadLine): number => line[key] ?? 0;
-    return { title, value, text: (line: LoadLine) => (value(line) > 0 ? show(value(line), line) : null) };
+    return { title, value, text: (line) => (value(line) > 0 ? show(value(line)) : null) };
   };
-  const ifAny = (optional: LoadColumn): LoadColumn[] => (entries.some(optional.value) ? [optional] : []);
-  return [
+  const ifAny = (optional: LoadColumn) => entries.some(optional.value) && optional;
+  return present(
     column('Requests', 'requests'),
     column('Share', 'requests', (requests) => percent(requests, all)),
     column('Peak/min', 'peakPerMinute'),
-    column('Bytes', 'bytes', (bytes) => prettyBytes(bytes)),
-    ...ifAny(column('Time', 'serverMillis', (_, line) => serverTime(line))),
+    column('Bytes', 'bytes', prettyBytes),
+    ifAny(column('Time', 'serverMillis', (millis) => duration(millis / 1000))),
     column('5xx', 'serverErrors'),
-    ...ifAny(column('Refused', 'refused')),
-  ];
+    ifAny(column('Refused', 'refused')),
+  );
 }
 
 export function nameOfLine(line: LoadLine, labels: Labels): string {
   if (line.kind === 'browsers') return 'Browsers';
   if (line.kind === 'others') return counted(line.count, 'other');
-  if (line.kind !== 'disguised') return labels.crawler(line.row);
-  return `${line.finding.probing ? 'Probing' : 'Disguised'}: ${labels.finding(line.finding)}`;
+  if (line.kind !== 'disguised') return labels.name(line.row);
+  return `${line.finding.probing ? 'Probing' : 'Disguised'}: ${labels.name(line.finding)}`;
 }
 
 /** A crawler as the subject of a sentence. An impostor's deeds are not put under the name that it took. */
@@ -83,16 +84,18 @@ export function heavyAddressOf({ busiestClient: client, requests }: CrawlerRow):
 export function describeSearch({ canTell, blindSpots, browsers, disguised }: Load): string {
   if (browsers + disguised === 0) return '';
   const outcome = canTell ? 'No disguised crawler was found.' : 'Cannot tell disguised crawlers from people.';
-  return [...(disguised > 0 ? [] : [outcome]), ...blindSpots].join(' ');
+  return present(disguised === 0 && outcome, ...blindSpots).join(' ');
 }
 
 /** "3 of its last 500 requests got through". */
-export function gotThrough({ refused, admitted }: Omit<Refusal, 'since'>, whose = 'its'): string {
-  return `${admitted === 0 ? 'none' : number(admitted)} of ${whose} last ${counted(refused + admitted, 'request')} got through`;
+export function gotThrough(refusals: readonly Refusal[], whose = 'its'): string {
+  const admitted = sumBy(refusals, (each) => each.admitted);
+  const all = admitted + sumBy(refusals, (each) => each.refused);
+  return `${admitted === 0 ? 'none' : number(admitted)} of ${whose} last ${counted(all, 'request')} got through`;
 }
 
 export function describeRefusal(refusal: Refusal): string {
-  return `Refused since ${minute(refusal.since)}: ${gotThrough(refusal)}.`;
+  return `Refused since ${minute(refusal.since)}: ${gotThrough([refusal])}.`;
 }
 
 /** What a finding seems to be, to follow its name. */
@@ -107,18 +110,13 @@ export function factsOf(finding: DisguisedFinding): Record<string, string> {
   const from = clients > 1 ? ` from ${counted(clients, 'client')}` : '';
   const time = serverTime(finding);
   const refusal = refusalOf(finding);
-  const costs = [
-    prettyBytes(bytes),
-    ...(time ? [`${time} of server time`] : []),
-    counted(serverErrors, 'server error'),
-  ];
   return {
     Load: `${counted(requests, 'request')}${from}, up to ${number(peakPerMinute)} a minute${estimate ? ' (estimated from a sample)' : ''}`,
-    Cost: allOf(costs),
+    Cost: allOf(present(prettyBytes(bytes), time && `${time} of server time`, counted(serverErrors, 'server error'))),
     Began: `${minute(finding.began)}, last seen ${minute(finding.lastSeen)}`,
     ...(refused > 0 && { Refused: `${counted(refused, 'request')}; ${number(requests - refused)} got through` }),
     ...(refusal &&
-      refusal.admitted < requests - refused && { Since: `${minute(refusal.since)}, ${gotThrough(refusal)}` }),
+      refusal.admitted < requests - refused && { Since: `${minute(refusal.since)}, ${gotThrough([refusal])}` }),
     ...(disallowed > 0 && { Robots: `${counted(disallowed, 'request')} for disallowed paths` }),
   };
 }

@@ -9,13 +9,13 @@ const REFERENCE = /gh-\d|\b[a-f\d]{7,40}\b/i;
 
 /** A value, such as a path or a name. The two characters that could end the span or its cell are spelled out. */
 export function code(text: string): string {
-  return text.trim() === '' ? '' : span(fitPath(text, CODE_WIDTH));
+  return text.trim() === '' ? '' : codeSpan(fitPath(text, CODE_WIDTH));
 }
 
 /** A sentence that may quote a log: any word that is not plainly a word becomes code. */
 export function prose(text: string): string {
   const words = printable(text).split(' ').filter(Boolean);
-  return words.map((word) => (PLAIN_WORD.test(word) && !REFERENCE.test(word) ? word : span(word))).join(' ');
+  return words.map((word) => (PLAIN_WORD.test(word) && !REFERENCE.test(word) ? word : codeSpan(word))).join(' ');
 }
 
 /** Words that the user gave, which need only be kept from becoming markup. */
@@ -23,6 +23,7 @@ export function typed(text: string): string {
   return printable(text).replace(/[\\`*_[\]<>&#~$]/g, '\\$&');
 }
 
-function span(text: string): string {
+/** Printable text as code, whole however long. */
+export function codeSpan(text: string): string {
   return `\`${text.replaceAll('`', '\\x60').replaceAll('|', '\\x7c')}\``;
 }

@@ -2,18 +2,13 @@
 import type { Changes } from '../answers/digest/changes.js';
 import { OFFENCES, type Offence } from '../audit/offences.js';
 import { rankLoad } from '../audit/ranking.js';
-import type {
-  AuditResult,
-  BrokenLine,
-  CrawlerRow,
-  DisguisedFinding,
-  OperatorCost,
-  RobotsCitation,
-} from '../audit/result.js';
+import { nowRefused } from '../audit/refusal.js';
+import type { AuditResult, BrokenLine, CrawlerRow, DisguisedFinding, OperatorCost } from '../audit/result.js';
 import { counted, duration, moment, number } from '../base/words.js';
-import { COMPARISON_TITLES, comparisonLines, describeComparison } from './comparison.js';
-import { headline, stillViolating, withVerdict } from './headline.js';
-import { describeProblems, summariseHealth } from './health.js';
+import { comparedRows, describeComparison } from './comparison.js';
+import { VISIT_MEANING, visitCells, withVisits } from './cost.js';
+import { headline } from './headline.js';
+import { describeProblems, summariseHealth, urlsCommandLine } from './health.js';
 import {
   describeRefusal,
   describeSearch,
@@ -26,13 +21,14 @@ import {
   remarkOn,
   shapeName,
 } from './load.js';
-import { code, prose, typed } from './markdown-text.js';
+import { code, codeSpan, prose, typed } from './markdown-text.js';
 import type { Report } from './schema.js';
-import { cleanGroups } from './standing.js';
+import { cleanGroups, stillViolating, withVerdict } from './standing.js';
 import { summarise } from './text/digest.js';
 import { labelsFor, type Labels } from './text/labels.js';
-import { VISIT_MEANING, VISIT_TITLES, visitLines } from './visits.js';
-import { describeFault, describeFetches, readablePath, TITLES, versionName } from './words.js';
+import { textOf, type TextCell } from './text/page.js';
+import { printable } from './text/printable.js';
+import { describeFault, describeFetches, present, readablePath, TITLES, type Maybe } from './words.js';
 
 /** How many entries each part shows, so that the whole fits in a GitHub issue. */
 const MOST = { rows: 30, ranked: 15, sentences: 10, evidence: 10, rules: 3 };
@@ -43,11 +39,9 @@ type Blocks = string[];
 export function renderMarkdown(report: Report, title = 'crawlwatch report'): string {
   const labels = labelsFor(report);
   const violators = withVerdict(report, 'violator');
-  const table = (rows: readonly CrawlerRow[]): Blocks => crawlerTable(rows, labels);
   const inBrief = (rows: readonly CrawlerRow[]): Blocks =>
-    limited(rows, MOST.rows, (shown) =>
-      shown.map((row) => `${code(labels.crawler(row))} (${number(row.requests)})`).join(', '),
-    );
+    listed(rows, MOST.rows, ', ', (row) => `${code(labels.name(row))} (${number(row.requests)})`);
+  const proof = violators.slice(0, MOST.evidence).flatMap((row) => evidence(row, labels));
   const blocks = [
     `# ${typed(title)}`,
     report.complete ? '' : '> **INCOMPLETE:** some input could not be read or understood.',
@@ -57,20 +51,17 @@ export function renderMarkdown(report: Report, title = 'crawlwatch report'): str
     ...section('Since the last run', report.changes ? digest(report.changes) : []),
     ...section('Your site', sentences(report.siteFaults.map(describeFault))),
     ...section('Crawl health', crawlHealth(report)),
-    ...section('Violators', table(stillViolating(report))),
-    ...section('Load', [loadTable(report, labels), prose(describeSearch(report.load))]),
+    ...section('Violators', crawlerTable(stillViolating(report), labels)),
+    ...section('Load', [...loadTable(report, labels), prose(describeSearch(report.load))]),
     ...section('Beside the period before', comparisonTable(report, labels)),
     ...section('Requests and visits', visitTable(report.operators)),
     ...section('Now refused', refused(report.crawlers, labels)),
     ...section('Disguised', findings(report.disguised, labels)),
-    ...section('Excused', table(withVerdict(report, 'excused'))),
+    ...section('Excused', crawlerTable(withVerdict(report, 'excused'), labels)),
     ...cleanGroups(report).flatMap(({ title, rows }) => section(title, inBrief(rows))),
     ...section('Not judged, for want of a robots.txt', inBrief(withVerdict(report, 'unjudged'))),
     ...section('Notes', sentences(report.notes)),
-    ...section(
-      'Evidence',
-      violators.slice(0, MOST.evidence).flatMap((row) => evidence(row, report, labels)),
-    ),
+    ...section('Evidence', proof),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
@@ -79,14 +70,25 @@ function section(title: string, blocks: Blocks): Blocks {
   return blocks.some(Boolean) ? [`## ${title}`, ...blocks] : [];
 }
 
-function limited<Item>(items: readonly Item[], most: number, render: (shown: Item[]) => string): Blocks {
-  if (items.length === 0) return [];
-  const more = items.length > most ? `And ${number(items.length - most)} more in the JSON report.` : '';
-  return [render(items.slice(0, most)), more];
+const andMore = (count: number): string => (count > 0 ? `And ${number(count)} more in the JSON report.` : '');
+
+function listed<Item>(items: readonly Item[], most: number, separator: string, render: (item: Item) => string): Blocks {
+  return [items.slice(0, most).map(render).join(separator), andMore(items.length - most)];
 }
 
 function sentences(texts: readonly string[]): Blocks {
-  return limited(texts, MOST.sentences, (shown) => shown.map((text) => `- ${prose(text)}`).join('\n'));
+  return listed(texts, MOST.sentences, '\n', (text) => `- ${prose(text)}`);
+}
+
+function table<Item>(items: readonly Item[], most: number, cellsOf: (item: Item) => Maybe<TextCell>[]): Blocks {
+  if (items.length === 0) return [];
+  const rows = items.slice(0, most).map((item) => present(...cellsOf(item)));
+  const lines = [
+    rows[0].map(([title]) => title),
+    rows[0].map(([, , kind], column) => (column === 0 || kind === 'text' ? '---' : '--:')),
+    ...rows.map((cells) => cells.map(([, content]) => textOf(content))),
+  ];
+  return [lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n'), andMore(items.length - most)];
 }
 
 function describeInput({ input, period }: AuditResult): string {
@@ -100,13 +102,10 @@ function digest(changes: Changes): Blocks {
   const groups = { 'New violators': newViolators, Worse: worse, Stopped: stopped, 'New crawlers': newCrawlers };
   return [
     prose(summarise(changes)),
-    ...Object.entries(groups).flatMap(([title, crawlers]) =>
-      limited<{ name: string }>(
-        crawlers,
-        MOST.rows,
-        (shown) => `${title}: ${shown.map(({ name }) => code(name)).join(', ')}`,
-      ),
-    ),
+    ...Object.entries(groups).flatMap(([title, crawlers]) => {
+      const [names, more] = listed<{ name: string }>(crawlers, MOST.rows, ', ', ({ name }) => code(name));
+      return [names && `${title}: ${names}`, more];
+    }),
     ...sentences(health.filter(({ kind }) => kind !== 'incomplete').map(({ message }) => message)),
   ];
 }
@@ -115,12 +114,12 @@ function crawlHealth(result: AuditResult): Blocks {
   const { problems, more } = describeProblems(result);
   return [
     prose(summariseHealth(result)),
-    ...problems.flatMap(({ sentences, urls, command }) => [
+    ...problems.flatMap(({ sentences, urls, filters }) => [
       prose(sentences),
       urls.map(({ text, count }) => `- ${code(text)}: ${count}`).join('\n'),
-      `Next: ${code(command)}`,
+      `Next: ${codeSpan(printable(urlsCommandLine(filters)))}`,
     ]),
-    more > 0 ? `And ${number(more)} more in the JSON report.` : '',
+    andMore(more),
   ];
 }
 
@@ -131,66 +130,53 @@ function crawlerTable(rows: readonly CrawlerRow[], labels: Labels): Blocks {
     if (row.verdict === 'excused' || excused === 0) return number(row[offence]);
     return `${number(row.unexcused[offence])} (+${number(excused)} excused)`;
   };
-  const cellsOf = (row: CrawlerRow): string[] => [
-    code(labels.crawler(row)),
-    prose(row.operator ?? ''),
-    number(row.requests),
-    ...offences.map((offence) => count(row, offence)),
-    ...(row.verdict === 'excused' ? [prose(row.explanations.join(' '))] : []),
-  ];
-  const why = rows.at(0)?.verdict === 'excused' ? ['Why'] : [];
-  const header = ['Crawler', 'Operator', 'Requests', ...offences.map((offence) => TITLES[offence]), ...why];
-  const alignment = ['---', '---', '--:', ...offences.map(() => '--:'), ...why.map(() => '---')];
-  return limited(rows, MOST.rows, (shown) => tableOf([header, alignment, ...shown.map(cellsOf)]));
+  return table(rows, MOST.rows, (row) => [
+    ['Crawler', code(labels.name(row))],
+    ['Operator', prose(row.operator ?? ''), 'text'],
+    ['Requests', number(row.requests)],
+    ...offences.map((offence): TextCell => [TITLES[offence], count(row, offence)]),
+    row.verdict === 'excused' && ['Why', prose(row.explanations.join(' ')), 'text'],
+  ]);
 }
 
-function tableOf(rows: readonly string[][]): string {
-  return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
-
-function loadTable(result: AuditResult, labels: Labels): string {
+function loadTable(result: AuditResult, labels: Labels): Blocks {
   const ranking = rankLoad(result);
-  if (ranking.entries.length === 0) return '';
   const columns = loadColumns(ranking);
-  return tableOf([
-    ['Who', ...columns.map(({ title }) => title)],
-    ['---', ...columns.map(() => '--:')],
-    ...loadLines(ranking, MOST.ranked).map((line) => [
-      `${code(nameOfLine(line, labels))} ${prose(remarkOn(line))}`.trimEnd(),
-      ...columns.map(({ text }) => text(line)?.replace('<', '&lt;') ?? '-'),
-    ]),
+  return table(loadLines(ranking, MOST.ranked), Infinity, (line) => [
+    ['Who', `${code(nameOfLine(line, labels))} ${prose(remarkOn(line))}`.trimEnd()],
+    ...columns.map(({ title, text }): TextCell => [title, text(line)?.replace('<', '&lt;') ?? '-']),
   ]);
 }
 
 function comparisonTable(result: AuditResult, labels: Labels): Blocks {
   const { comparison } = result;
   if (!comparison) return [];
-  const head = [COMPARISON_TITLES, COMPARISON_TITLES.map((_, column) => (column > 0 ? '--:' : '---'))];
-  const lines = comparisonLines(result, comparison, labels).map(([name, ...counts]) => [code(name), ...counts]);
-  return [prose(describeComparison(comparison)), ...limited(lines, MOST.rows, (shown) => tableOf([...head, ...shown]))];
+  return [
+    prose(describeComparison(comparison)),
+    ...table(comparedRows(result, comparison, labels), MOST.rows, ({ name, cells }) => [
+      ['Crawler', code(name)],
+      ...cells,
+    ]),
+  ];
 }
 
 function visitTable(operators: readonly OperatorCost[]): Blocks {
-  const lines = visitLines(operators, MOST.ranked).map(([name, ...counts]) => [prose(name), ...counts]);
-  const head = [
-    ['Operator', ...VISIT_TITLES],
-    ['---', ...VISIT_TITLES.map(() => '--:')],
-  ];
-  return lines.length > 0 ? [tableOf([...head, ...lines]), VISIT_MEANING] : [];
+  const rows = withVisits(operators, MOST.ranked);
+  const blocks = table(rows, Infinity, (row) => [['Operator', prose(row.operator ?? '')], ...visitCells(row)]);
+  return rows.length > 0 ? [...blocks, VISIT_MEANING] : [];
 }
 
 function refused(rows: readonly CrawlerRow[], labels: Labels): Blocks {
-  const lines = rows.flatMap((row) =>
-    row.refusal ? `- ${code(labels.crawler(row))}: ${describeRefusal(row.refusal)}` : [],
-  );
-  return limited(lines, MOST.rows, (shown) => shown.join('\n'));
+  return listed(nowRefused(rows), MOST.rows, '\n', ({ subject, refusal }) => {
+    return `- ${code(labels.name(subject))}: ${describeRefusal(refusal)}`;
+  });
 }
 
 function findings(all: readonly DisguisedFinding[], labels: Labels): Blocks {
   const describe = (finding: DisguisedFinding): string => {
     const item = (text: string, requests: number): string => `  - ${code(text)}: ${counted(requests, 'request')}`;
     return [
-      `### ${code(labels.finding(finding))} ${natureOf(finding)}\n`,
+      `### ${code(labels.name(finding))} ${natureOf(finding)}\n`,
       ...Object.entries(factsOf(finding)).map(([label, text]) => `- ${label}: ${text}`),
       ...finding.rules.slice(0, MOST.rules).map((rule) => item(labels.rule(rule), rule.requests)),
       '- URLs:',
@@ -198,26 +184,25 @@ function findings(all: readonly DisguisedFinding[], labels: Labels): Blocks {
       `- Why: ${prose(finding.reasons.join(' '))}`,
     ].join('\n');
   };
-  return limited(all, MOST.evidence, (shown) => [INFERENCE, ...shown.map(describe)].join('\n\n'));
+  return all.length > 0 ? [INFERENCE, ...listed(all, MOST.evidence, '\n\n', describe)] : [];
 }
 
-function evidence(row: CrawlerRow, { robots }: AuditResult, labels: Labels): Blocks {
+function evidence(row: CrawlerRow, labels: Labels): Blocks {
   const { pace, hours } = row;
-  const broke = ({ text, version, line }: RobotsCitation, requests: number): string =>
-    `- ${code(text)} (${prose(versionName(robots, version))} line ${line}): ${counted(requests, 'request')}`;
-  const rules = row.rules.filter((rule) => rule.unexcused > 0).slice(0, MOST.rules);
+  const broke = (rule: BrokenLine): string =>
+    `- ${code(rule.text)} (${prose(labels.place(rule))}): ${counted(rule.unexcused, 'request')}`;
+  const charged = <Rule extends BrokenLine>(rules: Rule[] = []) => rules.filter(({ unexcused }) => unexcused > 0);
+  const rules = charged(row.rules).slice(0, MOST.rules);
   const lines = rules.flatMap((rule) => [
-    broke(rule, rule.unexcused),
+    broke(rule),
     ...rule.examples.map((example) => {
       const request = code(`${example.method} ${readablePath(example.path)}`);
       return `  - ${moment(example.time)} ${request}, answered ${example.status} (${code(labels.position(example))})`;
     }),
   ]);
-  const charged = (finding: { rules: BrokenLine[] } | null) =>
-    finding?.rules.filter(({ unexcused }) => unexcused > 0) ?? [];
   const typicalGap = pace?.typicalGap ?? null;
   const gap = typicalGap === null ? '' : `, with a typical gap of ${duration(typicalGap)}`;
-  for (const rule of charged(pace)) lines.push(`${broke(rule, rule.unexcused)} too fast${gap}`);
-  for (const rule of charged(hours)) lines.push(`${broke(rule, rule.unexcused)} off hours`);
-  return [`### ${code(labels.crawler(row))}`, lines.join('\n'), prose(describeFetches(row.robotsTxt))];
+  for (const rule of charged(pace?.rules)) lines.push(`${broke(rule)} too fast${gap}`);
+  for (const rule of charged(hours?.rules)) lines.push(`${broke(rule)} off hours`);
+  return [`### ${code(labels.name(row))}`, lines.join('\n'), prose(describeFetches(row.robotsTxt))];
 }

@@ -6,14 +6,15 @@ import { addTo } from '../base/collections.js';
 import { secondsOf } from '../base/time.js';
 import { addBurdens } from '../disguises/merge.js';
 import { OTHER_CRAWLERS, OTHER_HOSTS } from '../tally/tally.js';
-import { withVerdict } from './headline.js';
 import type { Report } from './schema.js';
+import { withVerdict } from './standing.js';
 import { fit } from './text/printable.js';
 
 type Labels = Record<string, string>;
 /** A null value is left out. */
 type MetricSample = [value: number | null, labels?: Labels];
 type Gauge = [name: string, help: string, samples: MetricSample[]];
+type BurdenFigure = (burden: Burden) => number | null;
 
 /** Anyone can make up names and hosts. So many of the worst rows keep their labels, and so many of the busiest. */
 const MOST_LABELLED = 50;
@@ -35,67 +36,49 @@ const OFFENCE_LABELS: Record<Offence, string> = {
 };
 
 export function renderPrometheus(report: Report): string {
-  return [
+  const gauges: Gauge[] = [
     ...runGauges(report),
     ...loadGauges(report),
     ...crawlerGauges(report.crawlers),
     ...operatorGauges(report.operators),
     ...findingGauges(report.disguised),
-    ...digestGauges(report),
-  ]
-    .map(renderGauge)
-    .join('');
+    ['new_violators', 'Violators that are new in this run.', [[report.changes?.newViolators.length ?? null]]],
+  ];
+  return gauges.map(renderGauge).join('');
 }
 
 function runGauges(report: Report): Gauge[] {
   const { complete, input, period, changes } = report;
   const timestamp = (time?: string | null): MetricSample[] => [[time ? secondsOf(time) : null]];
+  const newest = changes?.latestRequest ?? period?.until;
+  const byVerdict = VERDICTS.map((verdict): MetricSample => [withVerdict(report, verdict).length, { verdict }]);
   return [
     ['incomplete', '1 if some input could not be read or understood.', [[Number(!complete)]]],
     ['log_start_timestamp_seconds', 'The time of the first request read.', timestamp(period?.from)],
-    [
-      'log_end_timestamp_seconds',
-      'The time of the newest request.',
-      timestamp(changes?.latestRequest ?? period?.until),
-    ],
+    ['log_end_timestamp_seconds', 'The time of the newest request.', timestamp(newest)],
     ['log_requests', "Requests read, people's too.", [[input.requests]]],
     ['log_skipped_lines', 'Lines that were not counted as requests.', [[input.skipped]]],
     ['site_faults', 'Faults of the sites in serving robots.txt.', [[report.siteFaults.length]]],
-    [
-      'crawlers',
-      'Crawlers by verdict, counted once for each site and identity.',
-      VERDICTS.map((verdict) => [withVerdict(report, verdict).length, { verdict }]),
-    ],
+    ['crawlers', 'Crawlers by verdict, counted once for each site and identity.', byVerdict],
   ];
 }
 
 /** One gauge for each figure of a burden. `each` gives the samples of a figure. */
-function burdenGauges(
-  prefix: string,
-  whose: string,
-  each: (valueOf: (burden: Burden) => number | null) => MetricSample[],
-): Gauge[] {
-  return [
-    [`${prefix}_requests`, `Requests ${whose}.`, each(({ requests }) => requests)],
-    [`${prefix}_response_bytes`, 'The size of the responses, as logged.', each(({ bytes }) => bytes)],
-    [
-      `${prefix}_server_seconds`,
-      'The time spent on answering, where logged.',
-      each(({ serverMillis }) => serverMillis && serverMillis / 1000),
-    ],
-    [`${prefix}_server_errors`, 'Requests that got a 5xx.', each(({ serverErrors }) => serverErrors)],
-    [
-      `${prefix}_refused_requests`,
-      'Requests that got a 401, 403, 406, 429, 444 or 451.',
-      each(({ refused }) => refused),
-    ],
+function burdenGauges(prefix: string, whose: string, each: (valueOf: BurdenFigure) => MetricSample[]): Gauge[] {
+  const figures: [suffix: string, help: string, valueOf: BurdenFigure][] = [
+    ['requests', `Requests ${whose}.`, ({ requests }) => requests],
+    ['response_bytes', 'The size of the responses, as logged.', ({ bytes }) => bytes],
+    ['server_seconds', 'The time spent on answering, where logged.', ({ serverMillis: time }) => time && time / 1000],
+    ['server_errors', 'Requests that got a 5xx.', ({ serverErrors }) => serverErrors],
+    ['refused_requests', 'Requests that got a 401, 403, 406, 429, 444 or 451.', ({ refused }) => refused],
   ];
+  return figures.map(([suffix, help, valueOf]) => [`${prefix}_${suffix}`, help, each(valueOf)]);
 }
 
 function loadGauges(report: Report): Gauge[] {
   const { entries } = rankLoad(report);
   // Every kind has its series even when nobody came, so that an alert can compare it.
-  const each = (valueOf: (burden: Burden) => number | null): MetricSample[] =>
+  const each = (valueOf: BurdenFigure): MetricSample[] =>
     Object.entries(WHO).map(([kind, who]) => [
       valueOf(addBurdens(entries.filter((entry) => entry.kind === kind))),
       { who },
@@ -114,14 +97,11 @@ function findingGauges(findings: readonly DisguisedFinding[]): Gauge[] {
         rank < MOST_LABELLED ? { finding: name, site: site ?? '' } : { finding: OTHER_FINDINGS, site: OTHER_HOSTS };
       return [valueOf(finding), { ...own, kind, probing: String(probing) }];
     });
+  const peaks = each(({ peakPerMinute }) => peakPerMinute).slice(0, MOST_LABELLED);
   return [
     ...burdenGauges('disguised', 'of what seems to be a crawler that poses as a browser', each),
     ['disguised_disallowed_requests', 'Requests for disallowed paths.', each(({ disallowed }) => disallowed)],
-    [
-      'disguised_peak_requests_per_minute',
-      PEAK_HELP,
-      each(({ peakPerMinute }) => peakPerMinute).slice(0, MOST_LABELLED),
-    ],
+    ['disguised_peak_requests_per_minute', PEAK_HELP, peaks],
   ];
 }
 
@@ -152,10 +132,6 @@ function operatorGauges(operators: readonly OperatorCost[]): Gauge[] {
     ['operator_requests', "Requests of an operator's crawlers.", each('requests')],
     ['operator_referrals', "Pages that browsers opened from an operator's services.", each('referrals')],
   ];
-}
-
-function digestGauges({ changes }: Report): Gauge[] {
-  return changes ? [['new_violators', 'Violators that are new in this run.', [[changes.newViolators.length]]]] : [];
 }
 
 /** Samples with the same labels add up: one series twice would spoil the whole file. */

@@ -10,6 +10,15 @@ const CLEAN_TITLES = {
 
 export type Standing = Verdict | keyof typeof CLEAN_TITLES;
 
+export function withVerdict({ crawlers }: AuditResult, verdict: Verdict): CrawlerRow[] {
+  return crawlers.filter((row) => row.verdict === verdict);
+}
+
+/** The violators that the site does not refuse. */
+export function stillViolating(result: AuditResult): CrawlerRow[] {
+  return withVerdict(result, 'violator').filter(({ refusal }) => !refusal);
+}
+
 export function standingOf({ verdict, identity, kind, operator, cost, requests, robotsTxt }: CrawlerRow): Standing {
   if (verdict !== 'clean') return verdict;
   if (identity === 'impostor') return 'impostor';

@@ -1,8 +1,8 @@
 // What several reports say in the same words.
 import { OFFENCES, type Offence } from '../audit/offences.js';
-import type { Cost, RobotsFetches, RobotsSource, SiteFault } from '../audit/result.js';
+import type { AuditResult, CrawlerRow, RobotsFetches, RobotsSource, SiteFault } from '../audit/result.js';
 import { fileName } from '../base/names.js';
-import { counted, duration, minute, moment, number } from '../base/words.js';
+import { counted, minute, moment, number } from '../base/words.js';
 import type { Kind } from '../rules/crawlers/types.js';
 
 export const TITLES: Record<Offence, string> = { disallowed: 'Disallowed', tooFast: 'Too fast', offHours: 'Off hours' };
@@ -24,6 +24,30 @@ export const KIND_NAMES: Record<Kind, string | null> = {
   unknown: null,
 };
 
+export type Maybe<Value = string> = Value | false | null | undefined;
+
+/** The parts that apply and are not empty. */
+export function present<Part>(...parts: Maybe<Part | ''>[]): Part[] {
+  return parts.filter((part): part is Part => Boolean(part));
+}
+
+/** A rate: whole from 10 up, and with two digits below. */
+export function roughly(value: number): string {
+  return value >= 10 ? number(Math.round(value)) : String(Number(value.toPrecision(2)));
+}
+
+/** "12 disallowed, 3 too fast". */
+export function describeUnexcused({ unexcused }: Pick<CrawlerRow, 'unexcused'>): string {
+  const counts = OFFENCES.map(
+    (kind) => unexcused[kind] > 0 && `${number(unexcused[kind])} ${TITLES[kind].toLowerCase()}`,
+  );
+  return present(...counts).join(', ');
+}
+
+export function describeLines({ lines, requests, crawlerRequests, skipped }: AuditResult['input']): string {
+  return `${number(lines)} read: ${counted(requests, 'request')} (${number(crawlerRequests)} from crawlers), ${number(skipped)} skipped`;
+}
+
 /** The offences that get a column. Hardly any site has a Visit-time. */
 export function offencesIn(rows: readonly { offHours: number }[]): Offence[] {
   return OFFENCES.filter((offence) => offence !== 'offHours' || rows.some(({ offHours }) => offHours > 0));
@@ -31,14 +55,6 @@ export function offencesIn(rows: readonly { offHours: number }[]): Offence[] {
 
 export function describeFault({ site, message }: SiteFault): string {
   return site === null ? message : `On ${site}, ${message}`;
-}
-
-export function serverTime({ serverMillis }: Pick<Cost, 'serverMillis'>): string | null {
-  return serverMillis === null ? null : duration(serverMillis / 1000);
-}
-
-export function wasted({ waste }: Cost): number {
-  return waste.redirects.requests + waste.clientErrors.requests + waste.serverErrors.requests;
 }
 
 /** Closes a list that was cut short. */

@@ -33,7 +33,11 @@ test('no text can overflow a page or act on the terminal', () => {
     page.line([first, second], 2);
     page.spread(first, second, 4);
     page.paragraph(first, 2, 'Note: ');
-    page.table([{ title: 'A' }, { title: 'N', numeric: true }, { title: 'B' }], [[first, '1,000', second]]);
+    page.table([first], (name) => [
+      ['A', name],
+      ['N', '1,000'],
+      ['B', second, 'text'],
+    ]);
     for (const line of page.toString().split('\n')) {
       expect(line).not.toMatch(ACTIVE);
       expect(widthOf(line)).toBeLessThanOrEqual(PLAIN.width);

@@ -1,7 +1,7 @@
 import type { BlockList } from '../../answers/block/result.js';
 import { sumBy } from '../../base/collections.js';
 import { counted } from '../../base/words.js';
-import { comment, describeRule, NOT_CHECKED, headerComment } from './comments.js';
+import { comment, explained, fileOf, headerComment, notesOf } from './comments.js';
 
 /** Every line is an address or a comment, so that dropping the comments leaves a list for a firewall. */
 export function renderAddresses(list: BlockList): string {
@@ -10,10 +10,6 @@ export function renderAddresses(list: BlockList): string {
     `${counted(list.addresses.length, 'address or range', 'addresses or ranges')}, from which came ${counted(requests, 'request')} other than ` +
     'for /robots.txt and /.well-known/. Violators are blocked by user-agent and fleets by rate, and are not here. A firewall exempts no path, and behind a ' +
     'proxy or CDN it never sees these addresses.';
-  const lines = [
-    ...headerComment(list, 'block list of addresses'),
-    ...[scope, ...(list.identityChecked ? [] : [NOT_CHECKED]), ...list.notes].flatMap(comment),
-    ...list.addresses.flatMap((rule) => [...comment(describeRule(rule.address, rule)), rule.address]),
-  ];
-  return `${lines.join('\n')}\n`;
+  const head = [...headerComment(list, 'block list of addresses'), ...[scope, ...notesOf(list)].flatMap(comment)];
+  return fileOf([[...head, ...list.addresses.flatMap((rule) => explained([rule], rule.address))]]);
 }

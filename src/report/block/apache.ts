@@ -1,6 +1,6 @@
 import type { BlockList, Condition, LimitRule } from '../../answers/block/result.js';
-import { addressSets, comment, coverage, describeRule, fileOf, headerComment, indented } from './comments.js';
-import { CONTINUE_PAGE, describeLimit, RETRY_AFTER, withoutCounting } from './limits.js';
+import { byAddressSet, explained, indented, serverFile } from './comments.js';
+import { CONTINUE_PAGE, RETRY_AFTER, withoutCounting } from './limits.js';
 
 /** The request line, since REQUEST_URI changes when /robots.txt is rewritten to a script. It is raw, so `..` is ruled out. */
 const NOT_EXEMPT =
@@ -11,37 +11,30 @@ const BEHIND_PROXY = '# Behind a proxy or CDN, addresses match only with mod_rem
 export function renderApache(whole: BlockList): string {
   const list = withoutCounting(whole);
   const usage = '# Include this file in a VirtualHost, or in the main configuration for all sites.';
-  return fileOf(
-    [...headerComment(list, 'block list for Apache 2.4'), usage, BEHIND_PROXY],
-    coverage(list),
-    ...sections(list),
-  );
+  return serverFile(list, 'Apache 2.4', [usage, BEHIND_PROXY], sections(list));
 }
 
 export function renderHtaccess(whole: BlockList): string {
   const list = withoutCounting(whole);
   const usage =
     "# Paste this at the top of the .htaccess in the site's root. It needs AllowOverride AuthConfig or All.";
-  const head = [...headerComment(list, 'block list for .htaccess'), usage, BEHIND_PROXY];
-  return fileOf(head, coverage(list), ...sections(list), ['# End of the crawlwatch block list.']);
+  const end = ['# End of the crawlwatch block list.'];
+  return serverFile(list, '.htaccess', [usage, BEHIND_PROXY], [...sections(list), end]);
 }
 
 function sections({ agents, addresses, limits }: BlockList): string[][] {
   // HTTP_USER_AGENT would add "Vary: User-Agent" to every response, which defeats caches.
-  const byAgent = agents.map((rule) => [
-    ...comment(describeRule(rule.name, rule)),
-    ...rule.patterns.flatMap((pattern) => refusal(`req_novary('User-Agent') =~ m#${pattern}#i`)),
-  ]);
-  const byAddress = addressSets(addresses).map((set) => [
-    ...set.comments,
-    ...refusal(`(${set.addresses.map((address) => `-R '${address}'`).join(' || ')})`),
-  ]);
-  return [...byAgent, ...byAddress, ...limits.map(tooMany)];
+  const byAgent = (pattern: string) => refusal(`req_novary('User-Agent') =~ m#${pattern}#i`);
+  return [
+    ...agents.map((rule) => explained([rule], ...rule.patterns.flatMap(byAgent))),
+    ...byAddressSet(addresses, (set) => refusal(`(${set.map((address) => `-R '${address}'`).join(' || ')})`)),
+    ...limits.map(tooMany),
+  ];
 }
 
 function tooMany(rule: LimitRule): string[] {
   return [
-    ...comment(describeLimit(rule)),
+    ...explained([rule]),
     '# This needs mod_alias, and in .htaccess AllowOverride FileInfo. Retry-After needs mod_headers.',
     `<If "${rule.conditions.map(expression).join(' && ')}">`,
     ...indented([

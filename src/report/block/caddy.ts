@@ -1,6 +1,6 @@
 import type { BlockList, Condition, LimitRule } from '../../answers/block/result.js';
-import { addressSets, comment, coverage, describeRule, fileOf, indented, headerComment } from './comments.js';
-import { CONTINUE_PAGE, describeLimit, RETRY_AFTER, withoutCounting } from './limits.js';
+import { byAddressSet, explained, indented, serverFile } from './comments.js';
+import { CONTINUE_PAGE, RETRY_AFTER, withoutCounting } from './limits.js';
 
 const USAGE = [
   '# Import this file as the first line of a site block. If the site has handle or handle_path blocks, wrap the',
@@ -20,18 +20,15 @@ const MATCHERS: Record<Condition['field'], string> = {
 
 export function renderCaddy(whole: BlockList): string {
   const list = withoutCounting(whole);
-  const agents = list.agents.map((rule, index) => [
-    ...comment(describeRule(rule.name, rule)),
-    ...refusal(`agent_${index + 1}`, `header_regexp User-Agent "(?i)${rule.patterns.join('|')}"`),
-  ]);
-  const addresses = addressSets(list.addresses).map((set, index) => [
-    ...set.comments,
-    ...refusal(`address_${index + 1}`, `remote_ip ${set.addresses.join(' ')}`),
-  ]);
-  const rules = [...agents, ...addresses, ...list.limits.map(tooMany)];
+  const rules = [
+    ...list.agents.map((rule, index) =>
+      explained([rule], ...refusal(`agent_${index + 1}`, `${MATCHERS.userAgent} "(?i)${rule.patterns.join('|')}"`)),
+    ),
+    ...byAddressSet(list.addresses, (set, index) => refusal(`address_${index + 1}`, `remote_ip ${set.join(' ')}`)),
+    ...list.limits.map(tooMany),
+  ];
   // Some versions refuse to import a file that holds only comments.
-  const filler = rules.length > 0 ? [] : ['vars crawlwatch empty'];
-  return fileOf([...headerComment(list, 'block list for Caddy'), ...USAGE], coverage(list), ...rules, filler);
+  return serverFile(list, 'Caddy', USAGE, rules.length > 0 ? rules : [['vars crawlwatch empty']]);
 }
 
 function refusal(name: string, condition: string): string[] {
@@ -49,7 +46,7 @@ function tooMany(rule: LimitRule, index: number): string[] {
     'header Content-Type text/html',
     `respond "${CONTINUE_PAGE}" 429`,
   ];
-  return [...comment(describeLimit(rule)), ...handle(`fleet_${index + 1}`, conditions, answer)];
+  return explained([rule], ...handle(`fleet_${index + 1}`, conditions, answer));
 }
 
 /** A bare `respond` would come after the site's own `handle` blocks. */

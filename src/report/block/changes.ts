@@ -1,8 +1,8 @@
 // What a new block list changes against the one that it replaces.
 import type { BlockList } from '../../answers/block/result.js';
 import { allOfFirst } from '../../base/words.js';
+import { MOST_NAMED } from './comments.js';
 
-const MOST_NAMED = 20;
 /** How `describeRule` begins, as a comment or as an item of the summary. Every reason begins in one of these ways. */
 const RULE = /^\s*[#-] (.+?): (?:[\d,]+ requests? |Posed as |Added with |Slowed with |Seems to )/gm;
 
@@ -19,11 +19,8 @@ export function describeChanges(before: string, after: string): string {
 /** The names and addresses that a list refuses. */
 function listedIn(text: string): Set<string> {
   try {
-    const {
-      agents,
-      addresses,
-      limits = [],
-    } = JSON.parse(text) as Pick<BlockList, 'agents' | 'addresses'> & Partial<BlockList>;
+    const list = JSON.parse(text) as Pick<BlockList, 'agents' | 'addresses'> & Partial<BlockList>;
+    const { agents, addresses, limits = [] } = list;
     return new Set([...[...agents, ...limits].map(({ name }) => name), ...addresses.map(({ address }) => address)]);
   } catch {
     return new Set(Array.from(text.matchAll(RULE), ([, name]) => name));

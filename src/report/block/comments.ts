@@ -1,33 +1,26 @@
 // The words that all forms of a block list share, and comments that are safe in any server's syntax.
-import type { AddressRule, BlockList, Omission, BlockRule } from '../../answers/block/result.js';
-import { append } from '../../base/collections.js';
+import type { AddressRule, AgentRule, BlockList, LimitRule, Omission } from '../../answers/block/result.js';
+import { groupBy, inBatches } from '../../base/collections.js';
 import { allOfFirst, counted, minute, number } from '../../base/words.js';
-import { TextPage, PLAIN } from '../text/page.js';
+import { wrap } from '../text/page.js';
+import { present } from '../words.js';
 
 /** Without double quotes, backslashes, braces, `$`, `%` and `<`: Caddy expands `{$X}` and Apache joins lines even in a comment. */
 const UNSAFE = /[^\p{L}\p{M}\w .,:;/()+=*@'!?-]/gu;
 const LONGEST_COMMENT = 2000;
-const MOST_NAMED = 20;
+export const MOST_NAMED = 20;
 const WIDTH = 110;
 /** A line of .htaccess may hold 8,190 characters. */
 const ADDRESSES_PER_LINE = 50;
 
 export const INCOMPLETE = 'INCOMPLETE: some input could not be read, so this list may be wrong in either direction.';
 const NOTHING_READ = 'No request was read, so nothing was checked.';
-export const NOT_CHECKED = 'No impostor is listed, since names were not checked. Add --ip-ranges DIR or --verify-dns.';
+const NOT_CHECKED = 'No impostor is listed, since names were not checked. Add --ip-ranges DIR or --verify-dns.';
 
 /** Any text as comment lines. */
 export function comment(text: string): string[] {
-  const page = new TextPage({ ...PLAIN, width: WIDTH });
-  page.paragraph(
-    text
-      .slice(0, LONGEST_COMMENT)
-      .replaceAll('"', "'")
-      .replace(/(?<=\d)%/g, ' percent')
-      .replace(UNSAFE, '?'),
-  );
-  const lines = page.toString().trimEnd().split('\n');
-  return lines.map((line) => `# ${line}`);
+  const words = text.slice(0, LONGEST_COMMENT).replaceAll('"', "'");
+  return wrap(words.replace(/(?<=\d)%/g, ' percent').replace(UNSAFE, '?'), WIDTH).map((line) => `# ${line}`);
 }
 
 export function describePeriod({ period }: BlockList): string {
@@ -60,7 +53,7 @@ export function describeCount(list: BlockList): string[] {
     : `This list does nothing about ${counted(left, 'request')}, ${percent(left, of)} of the load, that seem to come ` +
       'from crawlers that pose as browsers. Add --disguised for rules against them.';
   const tellsOfFlood = list.againstDisguised ? ofDisguised > 0 && !isEmpty(list) : left > 0;
-  return [...(isEmpty(list) ? [] : [refused]), ...(tellsOfFlood ? [flood] : [])];
+  return present(!isEmpty(list) && refused, tellsOfFlood && flood);
 }
 
 /** Stands in the place of the rules, if there are none. */
@@ -69,26 +62,39 @@ export function describeEmpty({ period, wouldRefuse }: BlockList, otherwise: str
   return wouldRefuse.ofDisguised > 0 ? 'This list is empty, and leaves all of the load untouched.' : otherwise;
 }
 
-export function describeRule(subject: string, { reason, date, requests }: BlockRule): string {
-  return `${subject}: ${reason} ${date ? `Last seen ${date}. Would have refused ${number(requests)}.` : 'Not in these logs.'}`;
+export function describeRule(rule: AgentRule | AddressRule | LimitRule): string {
+  const isLimit = 'perMinute' in rule;
+  const rate = isLimit && rule.perMinute > 0 ? `Limited to ${counted(rule.perMinute, 'request')} a minute. ` : '';
+  const others = isLimit && rule.kind === 'fleet' ? `, ${number(rule.bystanders)} of them other visitors'` : '';
+  const effect = `Last seen ${rule.date}. Would have refused ${number(rule.requests)}${others}.`;
+  return `${'address' in rule ? rule.address : rule.name}: ${rule.reason} ${rate}${rule.date ? effect : 'Not in these logs.'}`;
 }
 
-/** Addresses in sets that fit on one line, each set with its comments. */
-export function addressSets(rules: readonly AddressRule[]): { comments: string[]; addresses: string[] }[] {
-  return Array.from({ length: Math.ceil(rules.length / ADDRESSES_PER_LINE) }, (_, index) => {
-    const set = rules.slice(index * ADDRESSES_PER_LINE, (index + 1) * ADDRESSES_PER_LINE);
-    return {
-      comments: set.flatMap((rule) => comment(describeRule(rule.address, rule))),
-      addresses: set.map(({ address }) => address),
-    };
+/** A server's lines, below comments on the rules that they stand for. */
+export function explained(rules: (AgentRule | AddressRule | LimitRule)[], ...lines: string[]): string[] {
+  return [...rules.map(describeRule).flatMap(comment), ...lines];
+}
+
+/** The lines for each set of addresses that fits on one line. */
+export function byAddressSet(
+  rules: readonly AddressRule[],
+  linesOf: (addresses: string[], index: number) => string[],
+): string[][] {
+  return [...inBatches(rules, ADDRESSES_PER_LINE)].map((set, index) => {
+    const addresses = set.map(({ address }) => address);
+    return explained(set, ...linesOf(addresses, index));
   });
+}
+
+export function namesOf(entries: readonly { name: string }[]): string {
+  const names = entries.map(({ name }) => name);
+  return allOfFirst(names, MOST_NAMED);
 }
 
 /** A line for each reason. */
 export function byReason(omissions: readonly Omission[]): string[] {
-  const groups = new Map<string, string[]>();
-  for (const { name, reason } of omissions) append(groups, reason, name);
-  return [...groups].map(([reason, names]) => `${allOfFirst(names, MOST_NAMED)}: ${reason}`);
+  const groups = groupBy(omissions, ({ reason }) => reason);
+  return [...groups].map(([reason, group]) => `${namesOf(group)}: ${reason}`);
 }
 
 /** How every file opens. */
@@ -97,20 +103,27 @@ export function headerComment(list: BlockList, title: string): string[] {
   return [`crawlwatch ${title}, from ${describePeriod(list)}.`, ...warnings].flatMap(comment);
 }
 
-/** What a file of server rules covers and leaves out. */
-export function coverage(list: BlockList): string[] {
-  return [
-    ...(isEmpty(list) ? [describeEmpty(list, 'There is nothing to block.')] : []),
+export const notesOf = (list: BlockList): string[] => present(!list.identityChecked && NOT_CHECKED, ...list.notes);
+
+/** A file of server rules, which begins with how to use it and what it covers and leaves out. */
+export function serverFile(
+  list: BlockList,
+  server: string,
+  usage: readonly string[],
+  parts: readonly string[][],
+): string {
+  const coverage = present(
+    isEmpty(list) && describeEmpty(list, 'There is nothing to block.'),
     ...describeCount(list),
-    ...(list.identityChecked ? [] : [NOT_CHECKED]),
-    ...list.notes,
+    ...notesOf(list),
     ...byReason(list.unblockable).map((line) => `Cannot safely block ${line}`),
     ...byReason(list.spared).map((line) => `Spared ${line}`),
-  ].flatMap(comment);
+  );
+  return fileOf([[...headerComment(list, `block list for ${server}`), ...usage], coverage.flatMap(comment), ...parts]);
 }
 
 /** Parts with an empty line between them. */
-export function fileOf(...parts: (readonly string[])[]): string {
+export function fileOf(parts: readonly string[][]): string {
   const texts = parts.filter((lines) => lines.length > 0).map((lines) => lines.join('\n').trimEnd());
   return `${texts.join('\n\n')}\n`;
 }

@@ -1,7 +1,8 @@
 // What the forms of a block list share about rate limits.
 import type { BlockList, LimitRule } from '../../answers/block/result.js';
 import { sumBy } from '../../base/collections.js';
-import { allOfFirst, counted, number } from '../../base/words.js';
+import { present } from '../words.js';
+import { namesOf } from './comments.js';
 
 /** In seconds. */
 export const RETRY_AFTER = 60;
@@ -10,15 +11,7 @@ export const CONTINUE_PAGE =
   '<!doctype html><meta name=referrer content=same-origin><title>Too many requests</title>' +
   "<p>This site is busy. <a href=''>Continue</a>";
 
-const MOST_NAMED = 20;
 const NO_COUNTER = 'This format cannot count requests, as --format nginx can';
-
-export function describeLimit({ name, reason, date, perMinute, requests, bystanders, kind }: LimitRule): string {
-  const rate = perMinute > 0 ? `Limited to ${counted(perMinute, 'request')} a minute. ` : '';
-  const others = kind === 'fleet' ? `, ${number(bystanders)} of them other visitors'` : '';
-  const effect = date ? `Last seen ${date}. Would have refused ${number(requests)}${others}.` : 'Not in these logs.';
-  return `${name}: ${reason} ${rate}${effect}`;
-}
 
 /**
  * The list for a server that cannot count requests, and so answers all or none of those that match with 429. It keeps
@@ -28,18 +21,15 @@ export function withoutCounting(list: BlockList): BlockList {
   const isHarmless = ({ kind, conditions, matching }: LimitRule): boolean =>
     kind === 'fleet' && (matching.bystanders === 0 || conditions.some(({ field }) => field === 'referrer'));
   const limits = list.limits.filter(isHarmless).map((rule) => ({ ...rule, ...rule.matching, perMinute: 0 }));
-  const dropped = list.limits.filter((rule) => !isHarmless(rule)).map(({ name }) => name);
+  const dropped = list.limits.filter((rule) => !isHarmless(rule));
   const change = (count: (rule: LimitRule) => number): number => sumBy(limits, count) - sumBy(list.limits, count);
   const { wouldRefuse } = list;
-  const notes = [
-    ...(dropped.length > 0 ? [`${NO_COUNTER}, so it does NOT slow ${allOfFirst(dropped, MOST_NAMED)}.`] : []),
-    ...(limits.length > 0
-      ? [
-          `${NO_COUNTER}, so every request that looks like a fleet's gets a 429, even when there is no flood. Where a ` +
-            'rule tests the referrer, a link on that page lets a person go on. Make the list again when the flood is over.',
-        ]
-      : []),
-  ];
+  const notes = present(
+    dropped.length > 0 && `${NO_COUNTER}, so it does NOT slow ${namesOf(dropped)}.`,
+    limits.length > 0 &&
+      `${NO_COUNTER}, so every request that looks like a fleet's gets a 429, even when there is no flood. Where a ` +
+        'rule tests the referrer, a link on that page lets a person go on. Make the list again when the flood is over.',
+  );
   return {
     ...list,
     limits,

@@ -2,8 +2,8 @@
 import { CRAWLER_PER_MINUTE } from '../../answers/block/limits.js';
 import type { BlockList, Condition, LimitRule } from '../../answers/block/result.js';
 import { BURST } from '../../disguises/rate-limit.js';
-import { comment, indented } from './comments.js';
-import { CONTINUE_PAGE, describeLimit, RETRY_AFTER } from './limits.js';
+import { explained, indented } from './comments.js';
+import { CONTINUE_PAGE, RETRY_AFTER } from './limits.js';
 
 const VARIABLES: Record<Condition['field'], string> = {
   host: '$host',
@@ -63,14 +63,14 @@ function chainOfMaps(rule: LimitRule, number: number): string[] {
       ...patterns.map((pattern) => `"~${ignoreCase ? '*' : ''}${pattern}" ${found};`),
     ]);
   });
-  return [...comment(describeLimit(rule)), ...maps];
+  return explained([rule], ...maps);
 }
 
 /** For a server block, which cannot declare a zone. The header is set in a location, so that it displaces none of the site's. */
 export function limitTests(limits: readonly LimitRule[]): string[][] {
   if (limits.length === 0) return [];
   const tests = limits.map((rule) => [
-    ...comment(describeLimit(rule)),
+    ...explained([rule]),
     'set $crawlwatch_alike 1;',
     ...rule.conditions.map(({ field, patterns, ignoreCase, negated }) => {
       const fails = `${negated ? '' : '!'}~${ignoreCase ? '*' : ''}`;

@@ -1,36 +1,26 @@
-import type { AddressRule, BlockList } from '../../answers/block/result.js';
+import type { BlockList } from '../../answers/block/result.js';
 import { isIpv4, parseRange } from '../../base/addresses.js';
-import { addressSets, comment, coverage, describeRule, fileOf, headerComment } from './comments.js';
+import { byAddressSet, explained, serverFile } from './comments.js';
 import { withoutCounting } from './limits.js';
 import { block, limitMaps, limitTests } from './nginx-limits.js';
 
+const BEHIND_PROXY = '# Behind a proxy or CDN, addresses match only with set_real_ip_from and real_ip_header.';
 const USAGE = [
   '# Include this file in the http block, and add this line to each server block:',
   '#     if ($crawlwatch_refuse) { return 403; }',
-  '# Behind a proxy or CDN, addresses match only with set_real_ip_from and real_ip_header.',
+  BEHIND_PROXY,
   '# nginx accepts map_hash_bucket_size and map_hash_max_size only above the first map. Where they must come after',
   '# this file, use --format nginx-server, which has no map.',
 ];
-const SERVER_USAGE = [
-  '# Include this file in each server block.',
-  '# Behind a proxy or CDN, addresses match only with set_real_ip_from and real_ip_header.',
-];
+const SERVER_USAGE = ['# Include this file in each server block.', BEHIND_PROXY];
 /** `$uri` changes in an internal redirect, so the request's own is tested. It must not lead out of /.well-known/. */
 const EXEMPT = '^/(?:robots[.]txt(?:[?]|$)|[.]well-known/(?![^?]*(?:[.][.]|%)))';
 
 /** nginx works a map out once for a request, so an internal redirect of /robots.txt stays exempt. */
 export function renderNginx(list: BlockList): string {
-  const agents = list.agents.flatMap((rule) => [
-    ...comment(describeRule(rule.name, rule)),
-    ...rule.patterns.map((pattern) => `"~*${pattern}" 1;`),
-  ]);
-  const addresses = list.addresses.flatMap((rule) => [
-    ...comment(describeRule(rule.address, rule)),
-    `${rule.address} 1;`,
-  ]);
-  return fileOf(
-    [...headerComment(list, 'block list for nginx'), ...USAGE],
-    coverage(list),
+  const agents = list.agents.flatMap((rule) => explained([rule], ...rule.patterns.map((each) => `"~*${each}" 1;`)));
+  const addresses = list.addresses.flatMap((rule) => explained([rule], `${rule.address} 1;`));
+  return serverFile(list, 'nginx', USAGE, [
     block('map $http_user_agent $crawlwatch_agent', ['default "";', ...agents]),
     block('geo $crawlwatch_address', ['default "";', ...addresses]),
     ...limitMaps(list),
@@ -39,36 +29,29 @@ export function renderNginx(list: BlockList): string {
       '"~^/robots[.]txt$" "";',
       '"~^/[.]well-known/" "";',
     ]),
-  );
+  ]);
 }
 
 /** The same rules without a map, so that they load whatever the http block says about maps, and wherever. */
 export function renderNginxServer(whole: BlockList): string {
   const list = withoutCounting(whole);
-  const isRange = ({ address }: AddressRule): boolean => address.includes('/');
-  const refuseIf = (condition: string, value = '1'): string =>
-    `if (${condition}) { set $crawlwatch_refused ${value}; }`;
-  const agents = list.agents.flatMap((rule) => [
-    ...comment(describeRule(rule.name, rule)),
-    ...rule.patterns.map((pattern) => refuseIf(`$http_user_agent ~* "${pattern}"`)),
-  ]);
-  const addresses = addressSets(list.addresses.filter((rule) => !isRange(rule))).flatMap((set) => [
-    ...set.comments,
-    refuseIf(`$remote_addr ~ "^(?:::ffff:)?(?:${set.addresses.join('|').replaceAll('.', '[.]')})$"`),
-  ]);
-  const ranges = list.addresses
-    .filter(isRange)
-    .flatMap((rule) => [
-      ...comment(describeRule(rule.address, rule)),
-      refuseIf(`$binary_remote_addr ~ "${bytePattern(rule.address)}"`),
-    ]);
-  return fileOf(
-    [...headerComment(list, 'block list for nginx'), ...SERVER_USAGE],
-    coverage(list),
-    ['set $crawlwatch_refused 0;', ...agents, ...addresses, ...ranges],
-    [refuseIf(`$request_uri ~ "${EXEMPT}"`, '0'), 'if ($crawlwatch_refused) { return 403; }'],
+  const refuseIf = (condition: string, value = 1): string => `if (${condition}) { set $crawlwatch_refused ${value}; }`;
+  const ranges = list.addresses.filter(({ address }) => address.includes('/'));
+  const single = list.addresses.filter(({ address }) => !address.includes('/'));
+  const tests = [
+    ...list.agents.map((rule) =>
+      explained([rule], ...rule.patterns.map((each) => refuseIf(`$http_user_agent ~* "${each}"`))),
+    ),
+    ...byAddressSet(single, (set) => [
+      refuseIf(`$remote_addr ~ "^(?:::ffff:)?(?:${set.join('|').replaceAll('.', '[.]')})$"`),
+    ]),
+    ...ranges.map((rule) => explained([rule], refuseIf(`$binary_remote_addr ~ "${bytePattern(rule.address)}"`))),
+  ];
+  return serverFile(list, 'nginx', SERVER_USAGE, [
+    ['set $crawlwatch_refused 0;', ...tests.flat()],
+    [refuseIf(`$request_uri ~ "${EXEMPT}"`, 0), 'if ($crawlwatch_refused) { return 403; }'],
     ...limitTests(list.limits),
-  );
+  ]);
 }
 
 /** Matches the bytes of a range's addresses. `deny` would displace the access rules that the server inherits. */

@@ -28,5 +28,5 @@ export function renderRobots(list: BlockList, chosen: SuggestionChoice): string 
     }),
   );
   const introduction = parts.length > 0 ? INTRODUCTION : 'No crawler came to a site that has a robots.txt.';
-  return fileOf([...headerComment(list, 'suggestions for robots.txt'), ...comment(introduction)], ...parts);
+  return fileOf([[...headerComment(list, 'suggestions for robots.txt'), ...comment(introduction)], ...parts]);
 }

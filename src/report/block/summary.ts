@@ -1,6 +1,7 @@
 import type { BlockList } from '../../answers/block/result.js';
 import { allOf, counted, number } from '../../base/words.js';
 import { TextPage, type Look } from '../text/page.js';
+import { present } from '../words.js';
 import {
   byReason,
   describeCount,
@@ -9,9 +10,8 @@ import {
   describeRule,
   INCOMPLETE,
   isEmpty,
-  NOT_CHECKED,
+  notesOf,
 } from './comments.js';
-import { describeLimit } from './limits.js';
 
 const MOST_SHOWN = 20;
 const FORMATS = [
@@ -36,32 +36,26 @@ export function renderSummary(list: BlockList, look: Look): string {
   };
 
   if (!list.complete) page.paragraph({ text: INCOMPLETE, tone: 'bad' });
-  const counts = [
-    ...(agents.length > 0 ? [`${counted(agents.length, 'crawler')} by user-agent`] : []),
-    ...(addresses.length > 0 ? [counted(addresses.length, 'address or range', 'addresses or ranges')] : []),
-  ];
-  const actions = [
-    ...(counts.length > 0 ? [`block ${allOf(counts)}`] : []),
-    ...(limits.length > 0 ? [`set ${counted(limits.length, 'rate limit')}`] : []),
-  ];
+  const counts = present(
+    agents.length > 0 && `${counted(agents.length, 'crawler')} by user-agent`,
+    addresses.length > 0 && counted(addresses.length, 'address or range', 'addresses or ranges'),
+  );
+  const actions = present(
+    counts.length > 0 && `block ${allOf(counts)}`,
+    limits.length > 0 && `set ${counted(limits.length, 'rate limit')}`,
+  );
   const headline = isEmpty(list) ? describeEmpty(list, 'Nothing to block.') : `Would ${actions.join(', and ')}.`;
   page.paragraph({ text: headline, tone: 'strong' });
   page.paragraph(`From ${describePeriod(list)}. Nothing has been applied.`);
   page.gap();
   for (const text of describeCount(list)) page.paragraph(text);
 
-  section(
-    'By user-agent',
-    agents.map((rule) => describeRule(rule.name, rule)),
-  );
-  section(
-    'By address',
-    addresses.map((rule) => describeRule(rule.address, rule)),
-  );
-  section('By rate, with a 429 (only --format nginx can count requests)', limits.map(describeLimit));
+  section('By user-agent', agents.map(describeRule));
+  section('By address', addresses.map(describeRule));
+  section('By rate, with a 429 (only --format nginx can count requests)', limits.map(describeRule));
   section('Cannot be blocked safely', byReason(list.unblockable));
   section('Spared (--add NAME blocks a crawler anyway)', byReason(list.spared));
-  section('Notes', [...list.problems, ...(list.identityChecked ? [] : [NOT_CHECKED]), ...list.notes]);
+  section('Notes', [...list.problems, ...notesOf(list)]);
   page.heading('To get the rules, run this again with');
   for (const [name, what] of FORMATS) page.paragraph(what, 0, `--format ${name}`.padEnd(23));
   return page.toString();

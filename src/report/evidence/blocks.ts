@@ -1,5 +1,6 @@
 // What a letter is made of, in any format.
 import { moment } from '../../base/words.js';
+import { present, type Maybe } from '../words.js';
 
 export type Block =
   | { kind: 'title' | 'heading' | 'subheading' | 'paragraph'; text: string }
@@ -9,16 +10,14 @@ export type Block =
 export const heading = (text: string): Block => ({ kind: 'heading', text });
 export const subheading = (text: string): Block => ({ kind: 'subheading', text });
 
-type Maybe = string | false | null;
-const present = (parts: readonly Maybe[]): string[] => parts.filter((part) => typeof part === 'string');
-
 export function paragraph(...sentences: Maybe[]): Block[] {
-  const text = present(sentences).join(' ');
+  const text = present(...sentences).join(' ');
   return text === '' ? [] : [{ kind: 'paragraph', text }];
 }
 
 export function lines(all: readonly Maybe[]): Block[] {
-  return present(all).length === 0 ? [] : [{ kind: 'lines', lines: present(all) }];
+  const kept = all.filter((line) => typeof line === 'string');
+  return kept.length === 0 ? [] : [{ kind: 'lines', lines: kept }];
 }
 
 /** Lines with their cells set in columns. */

@@ -5,6 +5,7 @@ import type { LoggedAt, RobotsCitation, RobotsFetch } from '../../audit/result.j
 import { maxOf, sumBy } from '../../base/collections.js';
 import { secondsOf } from '../../base/time.js';
 import { allOf, counted, moment, number } from '../../base/words.js';
+import { present } from '../words.js';
 import { columns, heading, lines, paragraph, span, subheading, type Block } from './blocks.js';
 
 export type NameVersion = (version: number) => string;
@@ -14,20 +15,18 @@ const status = (code: number): string => (code === 0 ? '-' : String(code));
 export const seconds = (value: number): string => `${Number(value.toFixed(3))} s`;
 
 export function describeCounts({ disallowed, tooFast, offHours }: EvidenceCase['charged']): string[] {
-  return [
+  return present(
     disallowed > 0 && `${number(disallowed)} asked for a path that robots.txt disallows`,
     tooFast > 0 && `${number(tooFast)} came sooner than the delay in robots.txt allows`,
     offHours > 0 && `${number(offHours)} came outside the Visit-time in robots.txt`,
-  ].filter((part) => part !== false);
+  );
 }
 
 /** Each case has its own busiest minute, so of several only the least that holds for all can be stated. */
 export function describeLoad(cases: readonly EvidenceCase[]): string {
   const bytes = sumBy(cases, (each) => each.bytes);
-  const peak = `${cases.length > 1 ? 'at least ' : ''}${counted(
-    maxOf(cases, (each) => each.peakPerMinute),
-    'request',
-  )}`;
+  const most = maxOf(cases, (each) => each.peakPerMinute);
+  const peak = `${cases.length > 1 ? 'at least ' : ''}${counted(most, 'request')}`;
   return `${bytes > 0 ? `We sent ${prettyBytes(bytes)} in all, and the` : 'The'} busiest minute had ${peak}.`;
 }
 

@@ -1,17 +1,15 @@
 // The audit as text: the answer, who broke the rules and who loads the site, the evidence, and what was read.
 import type { AuditResult, CrawlerRow, SiteFault } from '../../audit/result.js';
-import { sumBy } from '../../base/collections.js';
+import { maxOf, sumBy } from '../../base/collections.js';
 import { counted, number } from '../../base/words.js';
 import { describeFlood } from '../flood.js';
-import { headline, stillViolating, withVerdict } from '../headline.js';
-import { hasUrgentProblem } from '../health.js';
+import { headline } from '../headline.js';
+import { describeProblems, hasUrgentProblem, summariseHealth, urlsCommandLine } from '../health.js';
 import { describeSearch } from '../load.js';
-import { cleanGroups } from '../standing.js';
+import { cleanGroups, stillViolating, withVerdict } from '../standing.js';
 import { describeFault, moreInJson } from '../words.js';
-import { addComparison } from './comparison.js';
 import { addBudgets, addCost } from './cost.js';
 import { addEvidence } from './evidence.js';
-import { addHealth } from './health.js';
 import { addInput } from './input.js';
 import { labelsFor, type Labels } from './labels.js';
 import { addRobotsFindings } from './lint.js';
@@ -19,7 +17,7 @@ import { addFindings, addRanking, addRefused } from './load.js';
 import { TextPage, tie, type Look, type Tone } from './page.js';
 import { fit } from './printable.js';
 import { addSitemap } from './sitemap.js';
-import { addExcused, addViolators } from './tables.js';
+import { addComparison, addExcused, addViolators } from './tables.js';
 import { addTrends } from './trends.js';
 
 /** How many entries each part shows. The JSON report has them all. */
@@ -54,7 +52,7 @@ export function renderAudit(result: AuditResult, look: Look, { budget = false } 
     addInBrief(page, title, standing === 'clean' ? 'good' : 'caution', rows, labels);
   if (result.robots.length > 0)
     addInBrief(page, 'Not judged, for want of a robots.txt', 'caution', withVerdict(result, 'unjudged'), labels);
-  addRobotsFindings(page, result);
+  addRobotsFindings(page, result, labels);
 
   addFindings(page, result.disguised, labels);
   addTrends(page, result, labels);
@@ -80,10 +78,27 @@ function addInBrief(page: TextPage, title: string, tone: Tone, rows: readonly Cr
   if (rows.length === 0) return;
   const names = rows
     .slice(0, MOST.inBrief)
-    .map((row) => tie(`${fit(labels.crawler(row), BRIEF_NAME_WIDTH)} (${number(row.requests)})`));
+    .map((row) => tie(`${fit(labels.name(row), BRIEF_NAME_WIDTH)} (${number(row.requests)})`));
   if (rows.length > names.length) names.push(tie(moreInJson(rows.length - names.length)));
   const requests = sumBy(rows, (row) => row.requests);
   page.gap();
   page.line([{ text: title, tone }, `: ${counted(rows.length, 'crawler')}, ${counted(requests, 'request')}`]);
   page.paragraph(names.join(', '), 2);
+}
+
+function addHealth(page: TextPage, result: AuditResult): void {
+  const summary = summariseHealth(result);
+  if (summary === '') return;
+  const { problems, more } = describeProblems(result);
+  page.gap();
+  if (problems.length === 0) return page.aside(summary);
+  page.line([{ text: 'Crawl health', tone: 'strong' }]);
+  page.paragraph(summary);
+  for (const { sentences, urls, filters } of problems) {
+    page.paragraph(sentences, 0, { text: '- ', tone: 'caution' });
+    const width = maxOf(urls, ({ count }) => count.length);
+    for (const { text, count } of urls) page.line([`${count.padStart(width)}  ${text}`], 4);
+    page.verbatim(`  Next: ${urlsCommandLine(filters)}`);
+  }
+  page.more(more);
 }

@@ -2,14 +2,12 @@
 import prettyBytes from 'pretty-bytes';
 import type { AuditResult, CrawlBudget, OperatorCost, TopList } from '../../audit/result.js';
 import { counted, number } from '../../base/words.js';
-import { listedOf } from '../top-list.js';
-import { VISIT_MEANING, VISIT_TITLES, visitLines } from '../visits.js';
-import { moreInJson, readablePath, serverTime, wasted } from '../words.js';
+import { listedOf, serverTime, VISIT_MEANING, visitCells, wasted, withVisits } from '../cost.js';
+import { readablePath } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
 
 const MOST = { operators: 5, budgets: 5, items: 5, traps: 3 };
-const numeric = (...titles: string[]) => titles.map((title) => ({ title, numeric: true }));
 const orDash = (count: number): string => (count === 0 ? '-' : number(count));
 
 /** Each crawler's own cost is in the ranking of the load. */
@@ -17,30 +15,23 @@ export function addCost(page: TextPage, operators: readonly OperatorCost[]): voi
   if (operators.length === 0) return;
   const isTimed = operators.some(({ cost }) => cost.serverMillis !== null);
   page.heading('Cost');
-  page.table(
-    [
-      { title: 'Operator' },
-      ...numeric('Requests', 'Bytes', ...(isTimed ? ['Time'] : []), 'Served', 'Refused', 'Wasted'),
-    ],
-    operators
-      .slice(0, MOST.operators)
-      .map(({ operator, requests, cost }) => [
-        operator ?? '(unknown)',
-        number(requests),
-        prettyBytes(cost.bytes),
-        ...(isTimed ? [serverTime(cost) ?? '-'] : []),
-        ...[cost.disallowedServed, cost.disallowedRefused, wasted(cost)].map(orDash),
-      ]),
-  );
-  addRest(page, operators.length - MOST.operators);
-  const text = 'Served and Refused count disallowed requests. Wasted: redirects, 4xx and 5xx.';
-  page.paragraph({ text, tone: 'faint' });
+  page.table(operators.slice(0, MOST.operators), ({ operator, requests, cost }) => [
+    ['Operator', operator ?? '(unknown)'],
+    ['Requests', number(requests)],
+    ['Bytes', prettyBytes(cost.bytes)],
+    isTimed && ['Time', serverTime(cost) ?? '-'],
+    ['Served', orDash(cost.disallowedServed)],
+    ['Refused', orDash(cost.disallowedRefused)],
+    ['Wasted', orDash(wasted(cost))],
+  ]);
+  page.more(operators.length - MOST.operators);
+  page.aside('Served and Refused count disallowed requests. Wasted: redirects, 4xx and 5xx.');
   // Two more columns above would leave no room for names on a narrow terminal.
-  const visits = visitLines(operators, MOST.operators);
-  if (visits.length === 0) return;
+  const visited = withVisits(operators, MOST.operators);
+  if (visited.length === 0) return;
   page.gap();
-  page.table([{ title: 'Operator' }, ...numeric(...VISIT_TITLES)], visits);
-  page.paragraph({ text: VISIT_MEANING, tone: 'faint' });
+  page.table(visited, (row) => [['Operator', row.operator ?? ''], ...visitCells(row)]);
+  page.aside(VISIT_MEANING);
 }
 
 export function addBudgets(page: TextPage, { crawlers }: AuditResult, labels: Labels): void {
@@ -54,7 +45,7 @@ export function addBudgets(page: TextPage, { crawlers }: AuditResult, labels: La
     const budget = row.detail?.budget;
     if (!budget) continue;
     const basis = budget.folders.estimate ? ' (~ marks an estimate from a sample)' : '';
-    page.line([{ text: labels.crawler(row), tone: 'strong' }, `: ${counted(row.requests, 'request')}${basis}`]);
+    page.line([{ text: labels.name(row), tone: 'strong' }, `: ${counted(row.requests, 'request')}${basis}`]);
     addTopList(page, 'Folder', budget.folders);
     addTopList(page, 'Parameter', budget.parameters);
     addTraps(page, budget);
@@ -63,23 +54,19 @@ export function addBudgets(page: TextPage, { crawlers }: AuditResult, labels: La
       page.paragraph(`Add these rules under ${labels.rule(row.group)}.`, 2);
     page.gap();
   }
-  addRest(page, crawlers.length - shown.length);
+  page.more(crawlers.length - shown.length);
 }
 
 function addTopList(page: TextPage, title: string, list: TopList): void {
   const { items, isRanked } = listedOf(list, MOST.items);
-  if (items.length === 0) return;
   const mark = (figure: string): string => (list.estimate && figure !== '-' ? `~${figure}` : figure);
-  page.table(
-    [
-      { title: `  ${title}${isRanked ? '' : ', in no certain order'}`.padEnd(32) },
-      ...numeric('Requests', 'Bytes', 'Disallowed', 'Wasted'),
-    ],
-    items.map((item) => [
-      `  ${readablePath(item.text)}`,
-      ...[number(item.requests), prettyBytes(item.bytes), orDash(item.disallowed), orDash(item.wasted)].map(mark),
-    ]),
-  );
+  page.table(items, (item) => [
+    [`  ${title}${isRanked ? '' : ', in no certain order'}`.padEnd(32), `  ${readablePath(item.text)}`],
+    ['Requests', mark(number(item.requests))],
+    ['Bytes', mark(prettyBytes(item.bytes))],
+    ['Disallowed', mark(orDash(item.disallowed))],
+    ['Wasted', mark(orDash(item.wasted))],
+  ]);
 }
 
 function addTraps(page: TextPage, { traps }: CrawlBudget): void {
@@ -89,9 +76,5 @@ function addTraps(page: TextPage, { traps }: CrawlBudget): void {
     if (fixes.length === 0) page.line(['robots.txt disallows these already.'], 4);
     for (const pattern of fixes) page.paragraph(`Disallow: ${pattern}`, 4);
   }
-  addRest(page, traps.length - MOST.traps, 2);
-}
-
-function addRest(page: TextPage, count: number, indent = 0): void {
-  if (count > 0) page.paragraph({ text: moreInJson(count), tone: 'faint' }, indent);
+  page.more(traps.length - MOST.traps, 2);
 }

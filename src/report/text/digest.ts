@@ -11,21 +11,15 @@ import type {
   Violator,
   Who,
 } from '../../answers/digest/changes.js';
-import { OFFENCES } from '../../audit/offences.js';
-import { allOf, counted, minute, number } from '../../base/words.js';
+import { allOf, counted, minute, number, offer } from '../../base/words.js';
 import { describeRefusal } from '../load.js';
-import { describeFault, TITLES } from '../words.js';
+import { describeFault, describeUnexcused, present, TITLES, type Maybe } from '../words.js';
 import { TextPage, tie, type Look, type Tone } from './page.js';
 import { fit } from './printable.js';
 
 /** How many entries each part shows. The JSON report has them all. */
 const MOST = { entries: 15, names: 10 };
 const WIDTH = { name: 40, rule: 60 };
-const CONDUCT_TITLES = [
-  ['breaks', 'Breaks the new rules'],
-  ['excused', 'Does not keep them, with an excuse'],
-  ['obeys', 'Obeys them so far'],
-] as const;
 
 type Named = Pick<Who, 'name' | 'site'> & Partial<Who>;
 
@@ -33,33 +27,23 @@ type Named = Pick<Who, 'name' | 'site'> & Partial<Who>;
 export function summarise(changes: Changes): string {
   const { newViolators, worse, stopped, newCrawlers, robotsEdits, health } = changes;
   const count = (list: readonly unknown[], noun: string, plural?: string) =>
-    list.length > 0 ? [counted(list.length, noun, plural)] : [];
-  const parts = [
-    ...count(
-      changes.surges.filter(({ kind }, _, all) => kind !== 'site' || all.length === 1),
-      'surge',
-    ),
-    ...count(changes.newDisguised, 'likely disguised crawler'),
-    ...(changes.searchErrors.length > 0 ? ['server errors to search engines'] : []),
-    ...count(newViolators, changes.firstRun ? 'violator' : 'new violator'),
-    ...count(worse, 'worse', 'worse'),
-    ...count(
-      changes.refused.filter(({ isNew }) => isNew),
-      'now refused',
-      'now refused',
-    ),
-    ...count(stopped, 'stopped', 'stopped'),
-    ...count(newCrawlers, 'new crawler'),
-    ...count(changes.renames, 'likely change of name', 'likely changes of name'),
-    ...(robotsEdits.length > 0
-      ? [robotsEdits.some(({ isNew }) => isNew) ? 'robots.txt edited' : 'news of a robots.txt edit']
-      : []),
-    ...(health.some(({ kind }) => kind !== 'resumed')
-      ? ['check the input']
-      : health.length > 0
-        ? ['the logs are back']
-        : []),
-  ];
+    list.length > 0 && counted(list.length, noun, plural);
+  const surges = changes.surges.filter(({ kind }, _, all) => kind !== 'site' || all.length === 1);
+  const refused = changes.refused.filter(({ isNew }) => isNew);
+  const parts = present(
+    count(surges, 'surge'),
+    count(changes.newDisguised, 'likely disguised crawler'),
+    changes.searchErrors.length > 0 && 'server errors to search engines',
+    count(newViolators, changes.firstRun ? 'violator' : 'new violator'),
+    count(worse, 'worse', 'worse'),
+    count(refused, 'now refused', 'now refused'),
+    count(stopped, 'stopped', 'stopped'),
+    count(newCrawlers, 'new crawler'),
+    count(changes.renames, 'likely change of name', 'likely changes of name'),
+    robotsEdits.length > 0 &&
+      (robotsEdits.some(({ isNew }) => isNew) ? 'robots.txt edited' : 'news of a robots.txt edit'),
+    health.length > 0 && (health.some(({ kind }) => kind !== 'resumed') ? 'check the input' : 'the logs are back'),
+  );
   if (changes.firstRun)
     return `First run, so there is nothing to compare with${parts.length > 0 ? `: ${parts.join(', ')}` : ''}.`;
   return parts.length > 0 ? `Since the last run: ${parts.join(', ')}.` : 'Nothing new since the last run.';
@@ -78,17 +62,16 @@ export function renderDigest(result: NightlyResult, look: Look): string {
   });
   addList(page, changes.firstRun ? 'Violators' : 'New violators', 'bad', changes.newViolators, (violator) => {
     const { previously, refusal } = violator;
-    return (
-      describeViolator(violator) +
-      (previously ? ` It had stopped after ${previously}.` : '') +
-      (refusal ? ` ${describeRefusal(refusal)}` : '')
+    return describeViolator(
+      violator,
+      previously && `It had stopped after ${previously}.`,
+      refusal && describeRefusal(refusal),
     );
   });
   addList(page, 'Worse', 'bad', changes.worse, ({ surge, newOffences, ...violator }) => {
-    const rise = surge ? ` ${number(surge.offences)} on ${surge.day}; its worst day had ${number(surge.before)}.` : '';
-    const kinds =
-      newOffences.length > 0 ? ` New for it: ${allOf(newOffences.map((kind) => TITLES[kind].toLowerCase()))}.` : '';
-    return describeViolator(violator) + rise + kinds;
+    const rise = surge && `${number(surge.offences)} on ${surge.day}; its worst day had ${number(surge.before)}.`;
+    const kinds = allOf(newOffences.map((kind) => TITLES[kind].toLowerCase()));
+    return describeViolator(violator, rise, kinds && `New for it: ${kinds}.`);
   });
   addList(page, 'Refused', 'good', changes.refused, (each) => `${nameOf(each)}: ${describeRefusal(each.refusal)}`);
   addList(page, 'Stopped', 'good', changes.stopped, describeStop);
@@ -100,23 +83,19 @@ export function renderDigest(result: NightlyResult, look: Look): string {
 
   page.gap();
   addNames(page, 'Never seen before', changes.newCrawlers, 0, ({ requests }) => counted(requests, 'request'));
-  addNames(page, 'Still violating', changes.ongoing, 0, describeCounts);
+  addNames(page, 'Still violating', changes.ongoing, 0, describeUnexcused);
   const stillDisguised = result.disguised.filter(
     ({ name, site }) => !changes.newDisguised.some((other) => other.name === name && other.site === site),
   );
-  addNames(
-    page,
-    'Likely disguised, as before',
-    stillDisguised,
-    0,
-    ({ requests, refused }) => counted(requests, 'request') + (refused > 0 ? `, ${number(refused)} refused` : ''),
-  );
-  addNames(page, 'Violated in older lines only', changes.past, 0, describeCounts);
+  addNames(page, 'Likely disguised, as before', stillDisguised, 0, ({ requests, refused }) => {
+    return counted(requests, 'request') + (refused > 0 ? `, ${number(refused)} refused` : '');
+  });
+  addNames(page, 'Violated in older lines only', changes.past, 0, describeUnexcused);
   addList(page, 'Your site', 'caution', result.siteFaults, describeFault);
   const notes = result.notes.filter((note) => !changes.health.some(({ message }) => message === note));
-  addList(page, 'Notes', 'caution', notes, (note) => note);
+  addList(page, 'Notes', 'caution', notes, String);
   page.gap();
-  page.paragraph({ text: describeInput(result), tone: 'faint' });
+  page.aside(describeInput(result));
   return page.toString();
 }
 
@@ -142,26 +121,16 @@ function addNames<Entry extends Named>(
   detail?: (entry: Entry) => string,
 ): void {
   const names = entries.map((entry) => nameOf(entry) + (detail ? ` ${tie(`(${detail(entry)})`)}` : ''));
-  if (names.length > 0) page.paragraph(`${title}: ${fold(names)}`, indent);
-}
-
-function fold(names: readonly string[]): string {
-  const rest = names.length - MOST.names;
-  return names.slice(0, MOST.names).join(', ') + (rest > 0 ? ` and ${number(rest)} more` : '');
+  if (names.length > 0) page.paragraph(`${title}: ${offer(names, MOST.names)}`, indent);
 }
 
 function nameOf({ name, site, impostor }: Named): string {
   return fit(name, WIDTH.name) + (impostor ? ' (impostor)' : '') + (site ? ` on ${fit(site, WIDTH.name)}` : '');
 }
 
-function describeCounts({ unexcused }: Violator): string {
-  return OFFENCES.flatMap((kind) =>
-    unexcused[kind] > 0 ? `${number(unexcused[kind])} ${TITLES[kind].toLowerCase()}` : [],
-  ).join(', ');
-}
-
-function describeViolator(violator: Violator): string {
-  return `${nameOf(violator)}: ${describeCounts(violator)} (${violator.broke.map((rule) => fit(rule, WIDTH.rule)).join('; ')}).`;
+function describeViolator(violator: Violator, ...more: Maybe[]): string {
+  const rules = violator.broke.map((rule) => fit(rule, WIDTH.rule)).join('; ');
+  return present(`${nameOf(violator)}: ${describeUnexcused(violator)} (${rules}).`, ...more).join(' ');
 }
 
 function describeSurge(surge: Surge): string {
@@ -172,18 +141,18 @@ function describeSurge(surge: Surge): string {
 
 function describeFinding(finding: NewFinding): string {
   const { requests, disallowed, serverErrors, refused, probing, began, reasons, previously } = finding;
-  const figures = [
+  const figures = present(
     `${counted(requests, 'request')} since ${minute(began)}`,
-    ...(disallowed > 0 ? [`${number(disallowed)} disallowed`] : []),
-    ...(serverErrors > 0 ? [counted(serverErrors, 'server error')] : []),
-    ...(refused > 0 ? [`${number(refused)} refused`] : []),
-  ];
-  return [
+    disallowed > 0 && `${number(disallowed)} disallowed`,
+    serverErrors > 0 && counted(serverErrors, 'server error'),
+    refused > 0 && `${number(refused)} refused`,
+  );
+  return present(
     `${nameOf(finding)}: ${figures.join(', ')}.`,
-    ...(probing ? ['It seems to probe for holes.'] : []),
-    ...reasons.slice(0, 1),
-    ...(previously ? [`It had not been found since ${previously}.`] : []),
-  ].join(' ');
+    probing && 'It seems to probe for holes.',
+    reasons.at(0),
+    previously && `It had not been found since ${previously}.`,
+  ).join(' ');
 }
 
 function describeStop(stop: Stop): string {
@@ -200,24 +169,21 @@ function describeStop(stop: Stop): string {
 function addEdit(page: TextPage, { host, from, isNew, isCompared, added, removed, followers }: RobotsEdit): void {
   const file = `robots.txt${host ? ` of ${host}` : ''}`;
   const title = isNew ? `${file} changed, in force from ${minute(from)}` : `${file}, since its edit of ${minute(from)}`;
-  const describe = (verb: string) => (line: EditedLine) =>
-    `${verb}${line.agents.length > 0 ? ` for ${fold(line.agents.map((agent) => fit(agent, WIDTH.name)))}` : ''}: ${fit(line.text, WIDTH.rule)}`;
-  addList(
-    page,
-    title,
-    'strong',
-    isCompared
-      ? [...added.map(describe('Added')), ...removed.map(describe('Removed'))]
-      : ['It is too large to list what changed.'],
-    (line) => line,
-  );
+  const describe = (verb: string) => (line: EditedLine) => {
+    const agents = line.agents.map((agent) => fit(agent, WIDTH.name));
+    return `${verb}${agents.length > 0 ? ` for ${offer(agents, MOST.names)}` : ''}: ${fit(line.text, WIDTH.rule)}`;
+  };
+  const lines = [...added.map(describe('Added')), ...removed.map(describe('Removed'))];
+  addList(page, title, 'strong', isCompared ? lines : ['It is too large to list what changed.'], String);
 
   const add = (heading: string, test: (follower: Follower) => boolean) =>
     addNames(page, heading, followers.filter(test), 2);
   if (followers.length === 0) page.paragraph('No crawler has come since. The next runs will tell who obeys it.', 2);
   add('Fetched the new file', ({ fetched }) => fetched !== null);
   add('Came without fetching it', ({ fetched, conduct }) => fetched === null && conduct !== null);
-  for (const [kind, heading] of CONDUCT_TITLES) add(heading, ({ conduct }) => conduct === kind);
+  add('Breaks the new rules', ({ conduct }) => conduct === 'breaks');
+  add('Does not keep them, with an excuse', ({ conduct }) => conduct === 'excused');
+  add('Obeys them so far', ({ conduct }) => conduct === 'obeys');
 }
 
 function describeInput({ input, period, load }: NightlyResult): string {

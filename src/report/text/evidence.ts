@@ -1,9 +1,10 @@
 // What one violator did: each rule that it broke, with log lines that show it.
-import type { BrokenLine, CrawlerRow, LoggedAt, LogPosition, PaceFinding, RuleFinding } from '../../audit/result.js';
+import type { BrokenLine, CrawlerRow } from '../../audit/result.js';
 import { sumBy } from '../../base/collections.js';
-import { counted, duration, minute, moment, number } from '../../base/words.js';
+import { counted, minute, number } from '../../base/words.js';
+import { describeExcused, disallowRules, timingRules, type BrokenRuleWords } from '../broken-rules.js';
 import { describeRefusal } from '../load.js';
-import { describeFetches, KIND_NAMES, readablePath } from '../words.js';
+import { describeFetches, KIND_NAMES } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
 import { fit, fitPath } from './printable.js';
@@ -17,13 +18,30 @@ const LABEL_WIDTH = 7;
 export function addEvidence(page: TextPage, row: CrawlerRow, rank: number, labels: Labels): void {
   const about = [row.operator, KIND_NAMES[row.kind]].filter(Boolean).join(', ');
   page.gap();
-  page.line([{ text: `${rank}. ${labels.crawler(row)}`, tone: 'strong' }, about && ` (${about})`]);
+  page.line([{ text: `${rank}. ${labels.name(row)}`, tone: 'strong' }, about && ` (${about})`]);
   addProfile(page, row, labels);
 
-  const findings = new Findings(page, labels);
-  findings.addRules(row.rules);
-  if (row.pace && row.tooFast > 0) findings.addPace(row, row.pace);
-  for (const rule of row.hours?.rules ?? []) findings.addHours(rule);
+  const addTitle = (counts: Pick<BrokenLine, 'requests' | 'unexcused'>, what: string, rule: string): void => {
+    const text = `${number(counts.requests)} ${what}${describeExcused(counts)}: ${rule}`;
+    page.paragraph({ text, tone: counts.unexcused > 0 ? 'bad' : 'caution' }, INDENT.finding);
+  };
+  const addRule = ({ rule, what, remark, lines }: BrokenRuleWords): void => {
+    addTitle(rule, what, labels.rule(rule));
+    if (remark) page.paragraph(remark, INDENT.detail);
+    for (const { at, text, when } of lines) {
+      const left = fitPath(when ? `${text} at ${when}` : text, LONGEST_VALUE);
+      page.spread(left, { text: labels.position(at), tone: 'faint' }, INDENT.detail);
+    }
+  };
+  const rules = disallowRules(row, MOST.examples);
+  const rest = rules.splice(MOST.rules);
+  rules.forEach(addRule);
+  if (rest.length > 0) {
+    const sum = (key: 'requests' | 'unexcused') => sumBy(rest, ({ rule }) => rule[key]);
+    const title = `${counted(rest.length, 'more rule')}, in --format json`;
+    addTitle({ requests: sum('requests'), unexcused: sum('unexcused') }, 'disallowed', title);
+  }
+  timingRules(row).forEach(addRule);
   for (const explanation of row.explanations) page.paragraph(explanation, INDENT.finding, 'Excused: ');
 }
 
@@ -40,73 +58,6 @@ function addProfile(page: TextPage, row: CrawlerRow, labels: Labels): void {
     Robots: describeFetches(row.robotsTxt),
     About: row.declared.page,
   };
-  for (const [label, value] of Object.entries(fields)) {
-    if (value)
-      page.paragraph(fit(value, LONGEST_VALUE), INDENT.finding, { text: label.padEnd(LABEL_WIDTH), tone: 'faint' });
-  }
-}
-
-export function describePace(delay: number, { perAddress, typicalGap }: PaceFinding): string {
-  const asked = `Asked to wait ${duration(delay)}${perAddress ? ' at each address' : ''}`;
-  if (typicalGap === null) return `${asked}.`;
-  const gap = typicalGap < 1 ? 'under 1 s' : duration(typicalGap);
-  return `${asked}; its typical gap was ${gap}${typicalGap >= delay ? ', but at times it came faster' : ''}.`;
-}
-
-class Findings {
-  constructor(
-    private readonly page: TextPage,
-    private readonly labels: Labels,
-  ) {}
-
-  addRules(rules: readonly RuleFinding[]): void {
-    const ranked = rules.toSorted((a, b) => b.unexcused - a.unexcused);
-    for (const rule of ranked.slice(0, MOST.rules)) {
-      this.addTitle(this.labels.rule(rule), rule.requests, rule.unexcused, 'disallowed');
-      for (const example of rule.examples.slice(0, MOST.examples)) {
-        this.addRequest(example, `${example.status} ${example.method} ${readablePath(example.path)}`);
-      }
-      if (rule.unexcused > 0 && rule.unexcused < rule.requests) this.addFirst(rule.first, 'First without an excuse');
-    }
-    const rest = ranked.slice(MOST.rules);
-    if (rest.length === 0) return;
-    const sum = (key: 'requests' | 'unexcused') => sumBy(rest, (rule) => rule[key]);
-    const title = `${counted(rest.length, 'more rule')}, in --format json`;
-    this.addTitle(title, sum('requests'), sum('unexcused'), 'disallowed');
-  }
-
-  addPace(row: CrawlerRow, pace: PaceFinding): void {
-    for (const rule of pace.rules) {
-      this.addTitle(this.labels.rule(rule), rule.requests, rule.unexcused, 'too fast');
-      if (row.crawlDelay !== null && rule.version === pace.version)
-        this.page.paragraph(describePace(row.crawlDelay, pace), INDENT.detail);
-      this.addFirst(rule.first, 'First too fast');
-    }
-    if (!pace.busiestMinute) return;
-    const { first, requests, start } = pace.busiestMinute;
-    this.addRequest(first, `Busiest minute: ${counted(requests, 'request')} at ${minute(start)}`);
-  }
-
-  addHours(rule: BrokenLine): void {
-    this.addTitle(this.labels.rule(rule), rule.requests, rule.unexcused, 'off hours');
-    this.addFirst(rule.first, 'First');
-  }
-
-  private addTitle(rule: string, total: number, unexcused: number, what: string): void {
-    const excused = unexcused === total ? '' : `, ${unexcused === 0 ? 'all' : number(total - unexcused)} excused`;
-    const text = `${number(total)} ${what}${excused}: ${rule}`;
-    this.page.paragraph({ text, tone: unexcused > 0 ? 'bad' : 'caution' }, INDENT.finding);
-  }
-
-  private addFirst(request: LoggedAt, what: string): void {
-    this.addRequest(request, `${what} at ${moment(request.time)}`);
-  }
-
-  private addRequest(position: LogPosition, what: string): void {
-    this.page.spread(
-      fitPath(what, LONGEST_VALUE),
-      { text: this.labels.position(position), tone: 'faint' },
-      INDENT.detail,
-    );
-  }
+  for (const [label, value] of Object.entries(fields))
+    page.fields({ [label]: value && fit(value, LONGEST_VALUE) }, LABEL_WIDTH, INDENT.finding);
 }

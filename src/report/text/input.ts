@@ -1,7 +1,8 @@
 // The end of the report: the period, and an account of every file and line.
 import type { AuditResult, FileSummary } from '../../audit/result.js';
 import { allOf, counted, moment, number } from '../../base/words.js';
-import { moreInJson } from '../words.js';
+import { layoutOptions } from '../invocation.js';
+import { describeLines, moreInJson } from '../words.js';
 import type { Labels } from './labels.js';
 import type { TextPage } from './page.js';
 
@@ -11,36 +12,25 @@ const LABEL_WIDTH = 9;
 
 export function addInput(
   page: TextPage,
-  { input, period, problems }: Pick<AuditResult, 'input' | 'period' | 'problems'>,
+  result: Pick<AuditResult, 'input' | 'period' | 'problems'>,
   labels: Labels,
 ): void {
-  const field = (label: string, text: string) => page.paragraph(text, 0, label.padEnd(LABEL_WIDTH));
-  const list = (label: string, texts: readonly string[]) => {
-    texts.slice(0, MOST_LISTED).forEach((text, index) => field(index === 0 ? label : '', text));
-    if (texts.length > MOST_LISTED) field('', moreInJson(texts.length - MOST_LISTED));
-  };
-
-  page.heading('Input');
-  list('Problem', problems);
+  const { input, period, problems } = result;
+  const some = (texts: readonly string[]) =>
+    texts.length > MOST_LISTED ? [...texts.slice(0, MOST_LISTED), moreInJson(texts.length - MOST_LISTED)] : texts;
   const read = input.files.filter((file) => file.format !== null);
-  if (read.length > 0) field('Logs', describeFiles(read, labels.folder));
+  page.heading('Input');
+  page.fields({ Problem: some(problems), Logs: read.length > 0 && describeFiles(read, labels.folder) }, LABEL_WIDTH);
   for (const option of layoutOptions(read).slice(0, MOST_LISTED)) page.verbatim('Layout'.padEnd(LABEL_WIDTH) + option);
-  list(
-    'Ignored',
-    input.files.flatMap(({ name, passedOver }) => (passedOver ? `${name}: ${passedOver}` : [])),
-  );
-  if (period) field('Period', `${moment(period.from)} to ${moment(period.until)} (all times are UTC)`);
-  const requests = `${counted(input.requests, 'request')} (${number(input.crawlerRequests)} from crawlers)`;
-  field('Lines', `${number(input.lines)} read: ${requests}, ${number(input.skipped)} skipped`);
-  input.skippedReasons.forEach(({ count, description, first }, index) => {
-    field(index === 0 ? 'Skipped' : '', `${number(count)} ${description}, first at ${labels.position(first)}`);
-  });
-}
-
-/** The inferred layouts, quoted for a shell. */
-export function layoutOptions(files: readonly FileSummary[]): string[] {
-  const quoted = (text: string): string => `'${text.replaceAll('\t', '\\t').replaceAll("'", `'\\''`)}'`;
-  return [...new Set(files.flatMap(({ logFormat }) => logFormat ?? []))].map((text) => `--log-format ${quoted(text)}`);
+  const fields = {
+    Ignored: some(input.files.flatMap(({ name, passedOver }) => (passedOver ? `${name}: ${passedOver}` : []))),
+    Period: period && `${moment(period.from)} to ${moment(period.until)} (all times are UTC)`,
+    Lines: describeLines(input),
+    Skipped: input.skippedReasons.map(
+      ({ count, description, first }) => `${number(count)} ${description}, first at ${labels.position(first)}`,
+    ),
+  };
+  page.fields(fields, LABEL_WIDTH);
 }
 
 function describeFiles(files: readonly FileSummary[], folder: string): string {

@@ -1,5 +1,5 @@
 // Short names for crawlers and log lines, which leave out what the whole report has in common.
-import type { AuditResult, CrawlerRow, DisguisedFinding, LogPosition, RobotsCitation } from '../../audit/result.js';
+import type { AuditResult, CrawlerRow, LogPosition, RobotsCitation } from '../../audit/result.js';
 import { folderOf } from '../../base/names.js';
 import type { Citation } from '../../rules/robots/types.js';
 import { versionName } from '../words.js';
@@ -11,19 +11,21 @@ const RULE_WIDTH = 52;
 export interface Labels {
   /** The folder that holds every log, with its final separator. May be empty. */
   folder: string;
-  crawler(row: Pick<CrawlerRow, 'name' | 'site' | 'identity'>): string;
-  finding(finding: DisguisedFinding): string;
+  /** Of a crawler or a disguised finding. */
+  name(who: { name: string; site: string | null; identity?: CrawlerRow['identity'] | null }): string;
   /** As `cite`, with the name of the version if there are several. */
   rule(citation: RobotsCitation): string;
+  /** "robots.txt line 4". */
+  place(citation: Pick<RobotsCitation, 'version' | 'line'>): string;
   file(name: string): string;
   position(position: LogPosition): string;
 }
 
-interface Labelled extends Pick<AuditResult, 'input' | 'robots'>, Partial<Pick<AuditResult, 'disguised'>> {
+interface Labelled extends Pick<AuditResult, 'input'>, Partial<Pick<AuditResult, 'disguised' | 'robots'>> {
   crawlers: readonly Pick<CrawlerRow, 'site'>[];
 }
 
-export function labelsFor({ crawlers, disguised = [], input, robots }: Labelled): Labels {
+export function labelsFor({ crawlers, disguised = [], input, robots = [] }: Labelled): Labels {
   const severalSites = new Set([...crawlers, ...disguised].map(({ site }) => site)).size > 1;
   const on = (site: string | null) => (severalSites && site ? ` on ${site}` : '');
   const folder = commonFolder(input.files.filter(({ lines }) => lines > 0).map(({ name }) => name));
@@ -32,8 +34,9 @@ export function labelsFor({ crawlers, disguised = [], input, robots }: Labelled)
     folder,
     file,
     rule: (citation) => cite(citation, versionName(robots, citation.version)),
-    crawler: ({ name, identity, site }) => name + (identity === 'unchecked' ? '' : ` (${identity})`) + on(site),
-    finding: ({ name, site }) => name + on(site),
+    place: ({ version, line }) => `${versionName(robots, version)} line ${line}`,
+    name: ({ name, identity, site }) =>
+      name + (identity && identity !== 'unchecked' ? ` (${identity})` : '') + on(site),
     position: (position) => `${file(position.file)}:${position.line}`,
   };
 }
@@ -47,8 +50,4 @@ function commonFolder(names: readonly string[]): string {
   let prefix = names[0] ?? '';
   for (const name of names) while (!name.startsWith(prefix)) prefix = prefix.slice(0, -1);
   return folderOf(prefix);
-}
-
-export function labelOf(subject: CrawlerRow | DisguisedFinding, labels: Labels): string {
-  return 'verdict' in subject ? labels.crawler(subject) : labels.finding(subject);
 }

@@ -3,9 +3,10 @@ import type { AuditResult } from '../../audit/result.js';
 import { sumBy } from '../../base/collections.js';
 import { allOf, counted, number, someOf } from '../../base/words.js';
 import type { Finding, Severity } from '../../rules/lint/finding.js';
-import { moreInJson, versionName } from '../words.js';
+import { moreInJson } from '../words.js';
+import type { Labels } from './labels.js';
 import { TextPage, tie, type Look, type Tone } from './page.js';
-import { fit, head, printable, widthOf } from './printable.js';
+import { fit, printable, tail, widthOf } from './printable.js';
 
 const TONES: Record<Severity, Tone> = { error: 'bad', warning: 'caution', note: 'strong' };
 /** Of one kind of mistake: how many are shown in full, and how many more lines are named. */
@@ -19,13 +20,10 @@ export function renderLint(findings: readonly Finding[], look: Look): string {
   for (const { finding, repeats } of fold(findings)) {
     const { line, severity, code, message, effect, fix, excerpt } = finding;
     page.gap();
-    page.line([
-      { text: severity, tone: TONES[severity] },
-      excerpt ? ` on line ${line}` : '',
-      { text: ` [${code}]`, tone: 'faint' },
-    ]);
+    const tone = TONES[severity];
+    page.line([{ text: severity, tone }, excerpt ? ` on line ${line}` : '', { text: ` [${code}]`, tone: 'faint' }]);
     page.paragraph(message, INDENT);
-    if (excerpt) addExcerpt(page, finding.line, excerpt, TONES[severity], look.width);
+    if (excerpt) addExcerpt(page, line, excerpt, tone, look.width);
     page.paragraph(effect, INDENT, 'Effect: ');
     page.paragraph(fix, INDENT, 'Fix:    ');
     if (repeats.length > 0) page.paragraph(describeRepeats(repeats), INDENT, 'Also:   ');
@@ -71,20 +69,16 @@ function summarise(findings: readonly Finding[]): string {
 function addExcerpt(page: TextPage, line: number, excerpt: NonNullable<Finding['excerpt']>, tone: Tone, width: number) {
   const show = (text: string) => printable(text.replaceAll('\t', ' '));
   const margin = `${line} | `;
-  const before = tail(show(excerpt.before), LONGEST_LEAD);
+  const lead = show(excerpt.before);
+  const before = widthOf(lead) <= LONGEST_LEAD ? lead : `…${tail(lead, LONGEST_LEAD - 1)}`;
   const marked = fit(show(excerpt.marked), width - INDENT - margin.length - widthOf(before) - 1);
   page.line([{ text: margin, tone: 'faint' }, before + marked, show(excerpt.after)], INDENT);
   const underline = { text: '^'.repeat(Math.max(1, widthOf(marked))), tone };
   page.line([{ text: '| '.padStart(margin.length), tone: 'faint' }, ' '.repeat(widthOf(before)), underline], INDENT);
 }
 
-function tail(text: string, width: number): string {
-  const reversed = (forward: string) => [...forward].reverse().join('');
-  return widthOf(text) <= width ? text : `…${reversed(head(reversed(text), width - 1))}`;
-}
-
 /** One paragraph for each kind of mistake, the gravest first. */
-export function addRobotsFindings(page: TextPage, { robotsFindings, robots }: AuditResult): void {
+export function addRobotsFindings(page: TextPage, { robotsFindings, robots }: AuditResult, labels: Labels): void {
   if (robotsFindings.length === 0) return;
   const gravity = ({ severity }: Finding) => Object.keys(TONES).indexOf(severity);
   const shown = robotsFindings
@@ -98,10 +92,10 @@ export function addRobotsFindings(page: TextPage, { robotsFindings, robots }: Au
       message.includes(someOf(crawlers)) || crawlers.every((name) => message.includes(name))
         ? ''
         : ` It concerns ${someOf(crawlers)}.`;
-    const place = `${host === null ? '' : `${host} `}${versionName(robots, version)} line ${line}`;
+    const place = `${host === null ? '' : `${host} `}${labels.place({ version, line })}`;
     page.paragraph(`${message}${concerns} ${tie(`(${place})`)}`, 0, { text: 'Your rules: ', tone: 'caution' });
   }
   const more = countOf(robotsFindings) - shown.length;
   const rest = more > 0 ? `${moreInJson(more)}. ` : '';
-  page.paragraph({ text: `${rest}"crawlwatch lint" shows each fix.`, tone: 'faint' }, 'Your rules: '.length);
+  page.aside(`${rest}"crawlwatch lint" shows each fix.`, 'Your rules: '.length);
 }

@@ -1,5 +1,6 @@
 // Lays out text for a terminal. Whatever is put on a page is made printable here, and only then coloured.
-import { moreInJson } from '../words.js';
+import { maxOf } from '../../base/collections.js';
+import { moreInJson, present, type Maybe } from '../words.js';
 import { fit, head, printable, widthOf } from './printable.js';
 
 export interface Look {
@@ -17,11 +18,8 @@ export type Tone = keyof typeof TONES;
 
 export type Span = string | { text: string; tone: Tone | undefined };
 
-export interface TextColumn {
-  title: string;
-  /** Numbers are set to the right, and never cut. */
-  numeric?: boolean;
-}
+/** A cell with the title of its column. The first of a row is text, and the others are figures unless marked. */
+export type TextCell = [title: string, content: Span, kind?: 'text'];
 
 const NO_BREAK_SPACE = '\u00a0';
 
@@ -30,9 +28,9 @@ export function tie(words: string): string {
   return words.replaceAll(' ', NO_BREAK_SPACE);
 }
 
-const GUTTER = '  ';
+export const GUTTER = '  ';
 
-const textOf = (span: Span) => (typeof span === 'string' ? span : span.text);
+export const textOf = (span: Span) => (typeof span === 'string' ? span : span.text);
 
 export class TextPage {
   private readonly lines: string[] = [];
@@ -58,7 +56,23 @@ export class TextPage {
   /** Adds the first `most` items, and says how many are left out. */
   some<Item>(items: readonly Item[], most: number, indent: number, add: (item: Item) => void): void {
     for (const item of items.slice(0, most)) add(item);
-    if (items.length > most) this.paragraph(moreInJson(items.length - most), indent);
+    this.more(items.length - most, indent);
+  }
+
+  more(count: number, indent = 0): void {
+    if (count > 0) this.aside(moreInJson(count), indent);
+  }
+
+  /** A faint paragraph, unless it is empty. */
+  aside(text: string, indent = 0): void {
+    if (text) this.paragraph({ text, tone: 'faint' }, indent);
+  }
+
+  /** Each label before the first of its texts, in a margin of `width`. A label without a text is left out. */
+  fields(fields: Record<string, Maybe | readonly string[]>, width: number, indent = 0): void {
+    for (const [label, texts] of Object.entries(fields))
+      for (const [index, text] of present(...[texts].flat()).entries())
+        this.paragraph(text, indent, { text: (index === 0 ? label : '').padEnd(width), tone: 'faint' });
   }
 
   /** A title in a rule across the page. */
@@ -99,39 +113,38 @@ export class TextPage {
   /** Wrapped between words, with nothing cut. `bullet` hangs before the first line. */
   paragraph(span: Span, indent = 0, bullet: Span = ''): void {
     const hang = textOf(bullet).length;
-    wrap(printable(textOf(span)), this.look.width - indent - hang).forEach((line, index) => {
+    wrap(textOf(span), this.look.width - indent - hang).forEach((line, index) => {
       const margin = ' '.repeat(indent) + (index === 0 ? this.paint(bullet, textOf(bullet)) : ' '.repeat(hang));
-      this.lines.push(margin + this.paint(span, line.replaceAll(NO_BREAK_SPACE, ' ')));
+      this.lines.push(margin + this.paint(span, line));
     });
   }
 
-  /** The widest columns of text give way until the table fits. `after` may add lines below each row. */
-  table(
-    columns: readonly TextColumn[],
-    rows: readonly (readonly Span[])[],
-    after?: (row: number, widths: readonly number[]) => void,
+  /** Figures are set to the right and never cut: the widest text gives way. `below` may add lines to each row. */
+  table<Item>(
+    items: readonly Item[],
+    cellsOf: (item: Item) => Maybe<TextCell>[],
+    below?: (item: Item, nameWidth: number) => void,
   ): void {
-    const titles = columns.map(({ title }): Span => ({ text: title, tone: 'strong' }));
-    const widths = columns.map((_, column) =>
-      Math.max(...[titles, ...rows].map((row) => widthOf(fit(textOf(row[column]), this.look.width)))),
+    const rows = items.map((item) => present(...cellsOf(item)));
+    if (rows.length === 0) return;
+    const isText = rows[0].map(([, , kind], column) => column === 0 || kind === 'text');
+    const titles = rows[0].map(([title]): TextCell => [title, { text: title, tone: 'strong' }]);
+    const widths = titles.map((_, column) =>
+      maxOf([titles, ...rows], (row) => widthOf(fit(textOf(row[column][1]), this.look.width))),
     );
-    const room = this.look.width - GUTTER.length * (columns.length - 1);
+    const room = this.look.width - GUTTER.length * (titles.length - 1);
     for (let excess = widths.reduce((sum, width) => sum + width) - room; excess > 0; excess--) {
-      const flexible = widths.map((width, column) => (columns[column].numeric ? 0 : width));
+      const flexible = widths.map((width, column) => (isText[column] ? width : 0));
       widths[flexible.lastIndexOf(Math.max(...flexible))]--;
     }
-    const addRow = (row: readonly Span[]) => {
-      const cells = row.map((span, column) => {
+    [titles, ...rows].forEach((row, index) => {
+      const cells = row.map(([, span], column) => {
         const text = fit(textOf(span), widths[column]);
         const padding = ' '.repeat(widths[column] - widthOf(text));
-        return columns[column].numeric ? padding + this.paint(span, text) : this.paint(span, text) + padding;
+        return isText[column] ? this.paint(span, text) + padding : padding + this.paint(span, text);
       });
       this.lines.push(cells.join(GUTTER).trimEnd());
-    };
-    addRow(titles);
-    rows.forEach((row, index) => {
-      addRow(row);
-      after?.(index, widths);
+      if (index > 0) below?.(items[index - 1], widths[0]);
     });
   }
 
@@ -145,11 +158,13 @@ export class TextPage {
   }
 }
 
-function wrap(text: string, width: number): string[] {
+/** Any text as printable lines, broken between words. */
+export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
-  for (let rest = text; ;) {
+  for (let rest = printable(text); ;) {
     const fitting = head(rest, width + 1);
-    if (fitting === rest && widthOf(rest) <= width) return [...lines, rest];
+    if (fitting === rest && widthOf(rest) <= width)
+      return [...lines, rest].map((line) => line.replaceAll(NO_BREAK_SPACE, ' '));
     const space = fitting.lastIndexOf(' ');
     const [nextWord] = head(rest.slice(space + 1), width + 2).split(' ');
     // A word that no line could hold is broken anyway, so it starts where it stands.

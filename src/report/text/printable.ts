@@ -38,12 +38,16 @@ export function head(text: string, width: number): string {
   return kept;
 }
 
+const reversed = (text: string): string => Array.from(text).reverse().join('');
+
+/** As `head`, but the longest end. */
+export const tail = (text: string, width: number): string => reversed(head(reversed(text), width));
+
 /** As `fit`, but cut in the middle: long paths often differ only at their end. */
 export function fitPath(path: string, width: number): string {
   const safe = printable(path);
   if (widthOf(safe) <= width) return safe;
-  const reverse = (text: string): string => Array.from(text).reverse().join('');
-  const end = reverse(head(reverse(safe), Math.floor(width / 2)));
+  const end = tail(safe, Math.floor(width / 2));
   return fit(safe, width - widthOf(end)) + end;
 }
 

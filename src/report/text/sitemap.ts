@@ -1,6 +1,8 @@
 // How the crawl compares with the sitemaps.
 import type { PageList, SitemapCoverage } from '../../audit/result.js';
 import { allOf, counted, number } from '../../base/words.js';
+import { urlsCommandLine } from '../health.js';
+import { SOME_FILE } from '../invocation.js';
 import { cite } from './labels.js';
 import type { TextPage } from './page.js';
 
@@ -32,12 +34,10 @@ export function addSitemap(page: TextPage, sitemap: SitemapCoverage | null): voi
     page.line([`${path} (${counted(requests, 'request')})`], 2);
   addList('Crawled, but not listed', notListed, addCrawled);
   if (variants.count > 0) addList('Listed pages crawled with more parameters', variants, addCrawled);
-  if (disallowed.count > MOST_SHOWN)
-    page.paragraph({ text: 'Every disallowed page is in --format json.', tone: 'faint' });
+  if (disallowed.count > MOST_SHOWN) page.aside('Every disallowed page is in --format json.');
   const cut = Object.entries({ 'never-crawled': neverCrawled, unlisted: notListed, variants }).filter(
     ([, { count }]) => count > MOST_SHOWN,
   );
-  if (cut.length > 0) page.paragraph({ text: 'For the whole lists:', tone: 'faint' });
-  for (const [name] of cut)
-    page.line([{ text: `crawlwatch urls LOG... --sitemap FILE --pages ${name}`, tone: 'faint' }], 2);
+  if (cut.length > 0) page.aside('For the whole lists:');
+  for (const [name] of cut) page.aside(urlsCommandLine({ sitemap: [SOME_FILE], pages: [name] }), 2);
 }

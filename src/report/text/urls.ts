@@ -3,11 +3,11 @@ import prettyBytes from 'pretty-bytes';
 import type { UrlReport, UrlRow } from '../../answers/urls/result.js';
 import { inBatches } from '../../base/collections.js';
 import { countClass } from '../../base/statuses.js';
-import { counted, minute, number } from '../../base/words.js';
+import { capitalised, counted, minute, number } from '../../base/words.js';
 import { readablePath } from '../words.js';
 import { addInput } from './input.js';
 import { labelsFor, type Labels } from './labels.js';
-import { TextPage, type Look, type TextColumn } from './page.js';
+import { TextPage, type Look, type TextCell } from './page.js';
 
 type Report = UrlReport<Iterable<UrlRow>>;
 
@@ -18,7 +18,7 @@ export function renderUrls(report: Report, look: Look): string {
   const { by, totals, sitemap, comparison } = report;
   const page = new TextPage(look);
   const [rows = []] = inBatches(report.rows, by === 'url' ? MOST_ROWS.urls : MOST_ROWS.groups);
-  const labels = labelsFor({ crawlers: rows, input: report.input, robots: [] });
+  const labels = labelsFor({ crawlers: rows, input: report.input });
   const found = `${counted(totals.requests, 'request')} in ${counted(totals.rows, 'row')}, one for each ${by === 'url' ? 'URL' : by} and crawler.`;
   page.headline(totals.rows > 0 ? found : 'Nothing matches.', report.complete);
   if (sitemap)
@@ -29,7 +29,7 @@ export function renderUrls(report: Report, look: Look): string {
   for (const warning of report.warnings) page.paragraph({ text: warning, tone: 'caution' });
   page.gap();
   if (by === 'url') for (const row of rows) addUrl(page, row, labels);
-  else if (rows.length > 0) addGroups(page, rows, report, labels);
+  else addGroups(page, rows, report, labels);
   if (totals.rows > rows.length) {
     page.gap();
     page.paragraph(`${counted(totals.rows - rows.length, 'more row')}. For all of them, add --output urls.csv.`);
@@ -61,33 +61,22 @@ function addUrl(page: TextPage, row: UrlRow, labels: Labels): void {
 
 function addGroups(page: TextPage, rows: readonly UrlRow[], { by, comparison }: Report, labels: Labels): void {
   const isTimed = rows.some(({ meanMillis }) => meanMillis !== null);
-  const numeric = (title: string): TextColumn => ({ title, numeric: true });
-  const columns: [TextColumn, (row: UrlRow) => string, isShown?: boolean][] = [
-    [
-      { title: by[0].toUpperCase() + by.slice(1) },
-      (row) => readablePath(String(row.url ?? row.parameter ?? row.day ?? row.status)),
-    ],
-    [{ title: 'Crawler' }, (row) => nameOf(row, labels), rows.some(({ crawler }) => crawler !== null)],
-    [numeric('Requests'), (row) => number(row.requests)],
-    [numeric('Before'), (row) => number(row.previous?.requests ?? 0), comparison !== undefined],
-    [numeric('URLs'), (row) => number(row.urls ?? 0)],
-    ...[3, 4, 5].map((first): (typeof columns)[number] => [
-      numeric(`${first}xx`),
-      (row) => number(countClass(row, first)).replace(/^0$/, '-'),
-      by !== 'status',
-    ]),
-    [numeric('Bytes'), (row) => prettyBytes(row.bytes)],
-    [numeric('ms'), (row) => number(row.meanMillis ?? 0), isTimed],
-  ];
-  const shown = columns.filter(([, , isShown = true]) => isShown);
-  page.table(
-    shown.map(([column]) => column),
-    rows.map((row) => shown.map(([, cellOf]) => cellOf(row))),
-  );
+  const hasCrawlers = rows.some(({ crawler }) => crawler !== null);
+  const classes = by === 'status' ? [] : [3, 4, 5];
+  page.table(rows, (row) => [
+    [capitalised(by), readablePath(String(row.url ?? row.parameter ?? row.day ?? row.status))],
+    hasCrawlers && ['Crawler', nameOf(row, labels), 'text'],
+    ['Requests', number(row.requests)],
+    comparison && ['Before', number(row.previous?.requests ?? 0)],
+    ['URLs', number(row.urls ?? 0)],
+    ...classes.map((first): TextCell => [`${first}xx`, number(countClass(row, first)).replace(/^0$/, '-')]),
+    ['Bytes', prettyBytes(row.bytes)],
+    isTimed && ['ms', number(row.meanMillis ?? 0)],
+  ]);
 }
 
 function nameOf({ crawler, site, identity }: UrlRow, labels: Labels): string {
-  return crawler === null ? '' : labels.crawler({ name: crawler, site, identity: identity ?? 'unchecked' });
+  return crawler === null ? '' : labels.name({ name: crawler, site, identity });
 }
 
 /** "status 200", or "200 x41, 500 x3". */

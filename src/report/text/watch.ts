@@ -1,5 +1,4 @@
 // One screen of the live view: the rates, the answer, the ranking of the load, and a line for each offender.
-import { OFFENCES } from '../../audit/offences.js';
 import { rankLoad } from '../../audit/ranking.js';
 import { nowRefused } from '../../audit/refusal.js';
 import type { CrawlerRow } from '../../audit/result.js';
@@ -7,22 +6,25 @@ import type { Covered, PreviousWindow, WatchResult } from '../../audit/watch-res
 import { maxOf, sumBy } from '../../base/collections.js';
 import { MINUTE, secondsOf } from '../../base/time.js';
 import { counted, duration, moment, number } from '../../base/words.js';
-import { headline, stillViolating } from '../headline.js';
+import type { DisguisedFinding } from '../../tally/browser-traffic.js';
+import { mainRule } from '../broken-rules.js';
+import { headline } from '../headline.js';
 import {
   describeSearch,
   gotThrough,
   loadColumns,
   loadLines,
   nameOfLine,
+  NOTABLY_REFUSED,
   remarkOn,
   shapeName,
   type LoadLine,
 } from '../load.js';
-import { describeFault, TITLES } from '../words.js';
-import { labelOf, labelsFor, type Labels } from './labels.js';
-import { TextPage, type Look, type Tone } from './page.js';
+import { stillViolating } from '../standing.js';
+import { describeFault, describeUnexcused, roughly } from '../words.js';
+import { labelsFor, type Labels } from './labels.js';
+import { GUTTER, TextPage, type Look, type TextCell, type Tone } from './page.js';
 import { fit } from './printable.js';
-import { mainRule } from './tables.js';
 
 const MOST_ROWS = 30;
 /** The lists below the ranking get one row for so many of its own. */
@@ -33,8 +35,6 @@ const DISPENSABLE = ['Peak/min', 'Bytes', 'Time', 'Share', '5xx', 'Refused', 'Re
 const NAME_WIDTH = 20;
 /** The audit's note on unchecked names offers an option that a live view does not have. */
 const OFFER_OF_DNS = ', or add --verify-dns';
-const NOTABLY_REFUSED = 0.01;
-const GUTTER = 2;
 const LONGEST_NAME = 32;
 
 /** At most `height` lines. The lists get shorter until all fits. */
@@ -49,15 +49,19 @@ function layOut(result: WatchResult, look: Look, rows: number): string[] {
   const { window, input, crawlers, disguised, load } = result;
   const page = new TextPage(look);
   const labels = labelsFor(result);
-  const list = (title: string, tone: Tone, items: readonly (readonly [name: string, text: string])[]): void => {
+  const list = <Item>(
+    title: string,
+    tone: Tone,
+    items: readonly Item[],
+    describe: (item: Item) => [CrawlerRow | DisguisedFinding, string],
+  ) => {
     const shown = items.slice(0, Math.ceil(rows / LIST_RATIO));
     if (shown.length === 0) return;
     page.gap();
-    page.line([
-      { text: title, tone },
-      shown.length < items.length ? ` (${shown.length} of ${number(items.length)})` : '',
-    ]);
-    for (const [name, text] of shown) page.line([{ text: fit(name, LONGEST_NAME), tone: 'strong' }, `: ${text}`], 2);
+    const part = shown.length < items.length ? ` (${shown.length} of ${number(items.length)})` : '';
+    page.line([{ text: title, tone }, part]);
+    for (const [who, text] of shown.map(describe))
+      page.line([{ text: fit(labels.name(who), LONGEST_NAME), tone: 'strong' }, `: ${text}`], 2);
   };
 
   const change = window.previous ? ` (${changeOf(input.requests, window.previous.requests, result)})` : '';
@@ -65,37 +69,24 @@ function layOut(result: WatchResult, look: Look, rows: number): string[] {
     { text: `${moment(window.until).split(' ')[1]} UTC, last ${duration(window.seconds)}: `, tone: 'faint' },
     `${counted(input.requests, 'request')}, ${perMinute(input.requests, window)} a minute${change}`,
   ]);
-  page.headline(
-    input.requests > 0 ? headline(result) : 'No request in this window. Waiting for lines.',
-    result.complete,
-  );
+  const answer = input.requests > 0 ? headline(result) : 'No request in this window. Waiting for lines.';
+  page.headline(answer, result.complete);
   for (const problem of result.problems) page.paragraph({ text: problem, tone: 'bad' });
   addLoad(page, result, labels, rows, look.width);
-  list(
-    'Violators',
-    'bad',
-    stillViolating(result).map((row) => [labels.crawler(row), offencesOf(row)]),
-  );
-  list(
-    'Disguised, by their behaviour',
-    'caution',
-    disguised.map((finding) => {
-      const urls = finding.shapes.map(({ shape }) => shapeName(shape)).join(' ');
-      const disallowed = finding.disallowed > 0 ? `${number(finding.disallowed)} disallowed, ` : '';
-      return [labels.finding(finding), `${counted(finding.clients, 'client')}, ${disallowed}at ${urls}`];
-    }),
-  );
-  list(
-    'Now refused',
-    'good',
-    nowRefused([...disguised, ...crawlers]).map(({ subject, refusal }) => [
-      labelOf(subject, labels),
-      gotThrough(refusal),
-    ]),
-  );
+  list('Violators', 'bad', stillViolating(result), (row) => [
+    row,
+    `${describeUnexcused(row)} (${mainRule(row)?.text})`,
+  ]);
+  list('Disguised, by their behaviour', 'caution', disguised, (finding) => {
+    const urls = finding.shapes.map(({ shape }) => shapeName(shape)).join(' ');
+    const disallowed = finding.disallowed > 0 ? `${number(finding.disallowed)} disallowed, ` : '';
+    return [finding, `${counted(finding.clients, 'client')}, ${disallowed}at ${urls}`];
+  });
+  const refused = nowRefused([...disguised, ...crawlers]);
+  list('Now refused', 'good', refused, ({ subject, refusal }) => [subject, gotThrough([refusal])]);
   const search = describeSearch(load);
   if (search) page.gap();
-  if (search) page.paragraph({ text: search, tone: 'faint' });
+  page.aside(search);
   page.notes([...result.siteFaults.map(describeFault), ...result.notes.map((note) => note.replace(OFFER_OF_DNS, ''))]);
   return page.toString().trimEnd().split('\n');
 }
@@ -114,23 +105,20 @@ function addLoad(page: TextPage, result: WatchResult, labels: Labels, most: numb
     { title: 'A minute', text: (line: LoadLine) => perMinute(line.requests, window) },
     ...(previous ? [{ title: 'Change', text: change }] : []),
     ...others,
-  ].map(({ title, text }) => ({ title, numeric: true, cells: lines.map((line) => text(line) ?? '-') }));
+  ];
   const taken = (): number =>
-    sumBy(columns, ({ title, cells }) => GUTTER + maxOf([title, ...cells], ({ length }) => length));
+    sumBy(columns, ({ title, text }) => GUTTER.length + maxOf(lines, (line) => text(line)?.length ?? 0, title.length));
   for (const title of DISPENSABLE)
     if (taken() + NAME_WIDTH > width) columns = columns.filter((column) => column.title !== title);
+  const cellsOf = (line: LoadLine): TextCell[] => [
+    ['Load', { text: nameOfLine(line, labels), tone: line.kind === 'disguised' ? 'caution' : undefined }],
+    ...columns.map(({ title, text }): TextCell => [title, text(line) ?? '-']),
+  ];
   page.gap();
-  page.table(
-    [{ title: 'Load' }, ...columns],
-    lines.map((line, row) => [
-      { text: nameOfLine(line, labels), tone: line.kind === 'disguised' ? 'caution' : undefined },
-      ...columns.map(({ cells }) => cells[row]),
-    ]),
-    (row) => {
-      const text = remarkOn(lines[row]) || remarkOnRefusals(lines[row]);
-      if (text) page.line([{ text, tone: 'faint' }], 2);
-    },
-  );
+  page.table(lines, cellsOf, (line) => {
+    const text = remarkOn(line) || remarkOnRefusals(line);
+    if (text) page.line([{ text, tone: 'faint' }], 2);
+  });
 }
 
 /** Whoever has just applied a block would take these for people who are locked out. */
@@ -149,19 +137,9 @@ function requestsBefore(line: Exclude<LoadLine, { kind: 'others' }>, previous: P
   return sumBy(alike, (each) => (each.name === name && each.site === site ? each.requests : 0));
 }
 
-function offencesOf(row: CrawlerRow): string {
-  const counts = OFFENCES.filter((offence) => row.unexcused[offence] > 0).map(
-    (offence) => `${number(row.unexcused[offence])} ${TITLES[offence].toLowerCase()}`,
-  );
-  return `${counts.join(', ')} (${mainRule(row)?.text})`;
-}
-
 const secondsIn = ({ from, until }: Covered): number => Math.max(1, secondsOf(until) - secondsOf(from));
 
-function perMinute(requests: number, covered: Covered): string {
-  const rate = (requests * MINUTE) / secondsIn(covered);
-  return rate >= 10 ? number(Math.round(rate)) : String(Number(rate.toPrecision(2)));
-}
+const perMinute = (requests: number, covered: Covered): string => roughly((requests * MINUTE) / secondsIn(covered));
 
 /** It compares rates, since the logs may cover only a part of the window before. */
 function changeOf(requests: number, before: number, { window }: WatchResult): string {

@@ -5,8 +5,8 @@ import type { CrawlerChange, Outlook, Proposal, RuleShift, Shift, WhatIfResult }
 import { sumBy } from '../../base/collections.js';
 import { allOf, counted, duration, number } from '../../base/words.js';
 import { addInput } from './input.js';
-import { cite, labelsFor } from './labels.js';
-import { TextPage, type Look, type Tone } from './page.js';
+import { cite, labelsFor, type Labels } from './labels.js';
+import { TextPage, type Look, type TextCell, type Tone } from './page.js';
 
 /** How many entries each part shows. The JSON report has them all. */
 const MOST = { losers: 10, crawlers: 30, rules: 5, untouched: 20 };
@@ -18,33 +18,28 @@ const TONES: Record<Outlook['answer'], Tone> = {
   unlikely: 'bad',
 };
 
-type Namer = (row: CrawlerChange) => string;
-
 export function renderWhatIf(result: WhatIfResult, look: Look): string {
   const page = new TextPage(look);
   const { crawlers, proposals, notes } = result;
-  const severalSites = crawlers.some(({ site }) => site !== crawlers[0].site);
-  const nameOf: Namer = ({ name, site }) => (severalSites && site ? `${name} on ${site}` : name);
+  const labels = labelsFor(result);
   const changed = crawlers.filter((row) => row.changed);
 
   page.headline(headline(result, changed), result.complete);
-  addSearchLosses(page, crawlers, nameOf);
+  addSearchLosses(page, crawlers, labels);
   if (changed.length > 0) {
     page.heading('Changes by crawler');
-    addTable(page, changed.slice(0, MOST.crawlers), nameOf);
-    page.some(changed, MOST.crawlers, 0, (row) => addCrawler(page, row, nameOf(row)));
+    addTable(page, changed.slice(0, MOST.crawlers), labels);
+    page.some(changed, MOST.crawlers, 0, (row) => addCrawler(page, row, labels.name(row)));
   }
   if (crawlers.length > 0) for (const proposal of proposals) addUntouched(page, proposal);
   page.notes(notes);
-  addInput(page, result, labelsFor({ input: result.input, crawlers: [], robots: [] }));
+  addInput(page, result, labels);
   return page.toString();
 }
 
 /** Never says "no change" of traffic that was not compared. */
-function headline(
-  { changed: isChanged, searchLoss, crawlers, complete }: WhatIfResult,
-  changed: CrawlerChange[],
-): string {
+function headline(result: WhatIfResult, changed: CrawlerChange[]): string {
+  const { changed: isChanged, searchLoss, crawlers, complete } = result;
   if (crawlers.length === 0) return 'Nothing was compared: no crawler request to the site was read.';
   if (isChanged === null) return 'The effect is unknown: only part of the input could be compared.';
   if (!isChanged) {
@@ -67,29 +62,28 @@ function headline(
   return complete ? `${summary} No search crawler would lose a page that it got with a 200.` : summary;
 }
 
-function addSearchLosses(page: TextPage, crawlers: readonly CrawlerChange[], nameOf: Namer): void {
+function addSearchLosses(page: TextPage, crawlers: readonly CrawlerChange[], labels: Labels): void {
   const rows = crawlers.filter(({ searchLoss }) => searchLoss > 0);
   if (rows.length > 0) page.heading('Pages that search crawlers would lose');
   page.some(rows, MOST.losers, 0, (row) => {
-    page.line([{ text: nameOf(row), tone: 'bad' }, `: ${counted(row.searchLoss, 'request')} that got a 200`]);
+    page.line([{ text: labels.name(row), tone: 'bad' }, `: ${counted(row.searchLoss, 'request')} that got a 200`]);
     const rules = row.newlyBlocked.rules.filter(({ served }) => served > 0).sort((a, b) => b.served - a.served);
     page.some(rules, MOST.rules, 2, (rule) => addRule(page, rule, 'blocked', rule.served, 2));
   });
 }
 
-function addTable(page: TextPage, rows: readonly CrawlerChange[], nameOf: Namer): void {
-  const titles = ['Requests', 'Blocked', 'Bytes', 'Allowed', 'Bytes', 'Held back'];
-  const cellsOf = ({ requests, bytes }: Shift) => (requests > 0 ? [signed(requests), prettyBytes(bytes)] : ['-', '-']);
-  page.table(
-    [{ title: 'Crawler' }, ...titles.map((title) => ({ title, numeric: true }))],
-    rows.map((row) => [
-      nameOf(row),
-      number(row.requests),
-      ...cellsOf(row.newlyBlocked),
-      ...cellsOf(row.newlyAllowed),
-      signed(rise(row.heldBack)),
-    ]),
-  );
+function addTable(page: TextPage, rows: readonly CrawlerChange[], labels: Labels): void {
+  const cellsOf = (title: string, { requests, bytes }: Shift): TextCell[] => [
+    [title, signed(requests)],
+    ['Bytes', requests > 0 ? prettyBytes(bytes) : '-'],
+  ];
+  page.table(rows, (row) => [
+    ['Crawler', labels.name(row)],
+    ['Requests', number(row.requests)],
+    ...cellsOf('Blocked', row.newlyBlocked),
+    ...cellsOf('Allowed', row.newlyAllowed),
+    ['Held back', signed(rise(row.heldBack))],
+  ]);
 }
 
 function addCrawler(page: TextPage, row: CrawlerChange, name: string): void {
@@ -110,20 +104,16 @@ function addCrawler(page: TextPage, row: CrawlerChange, name: string): void {
     addOutlook(page, heeds.delay);
   }
   if (rise(offHours) !== 0) {
-    page.paragraph(
-      `Outside the Visit-time: ${counted(offHours.proposed, 'request')}. Now ${number(offHours.current)}.`,
-      2,
-    );
+    const outside = counted(offHours.proposed, 'request');
+    page.paragraph(`Outside the Visit-time: ${outside}. Now ${number(offHours.current)}.`, 2);
     addOutlook(page, heeds.visitTime);
   }
 }
 
 function addShift(page: TextPage, { requests, bytes, served, rules }: Shift, way: 'blocked' | 'allowed'): void {
   if (requests === 0) return;
-  page.paragraph(
-    `Newly ${way}: ${counted(requests, 'request')}, ${prettyBytes(bytes)}; ${number(served)} got a 200`,
-    2,
-  );
+  const size = `${counted(requests, 'request')}, ${prettyBytes(bytes)}`;
+  page.paragraph(`Newly ${way}: ${size}; ${number(served)} got a 200`, 2);
   page.some(rules, MOST.rules, 4, (rule) => addRule(page, rule, way, rule.requests, 4));
 }
 

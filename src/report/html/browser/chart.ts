@@ -134,6 +134,7 @@ function readOut(readout: HTMLElement, data: ChartData, slot: number | null): vo
   if (slot === null) return readout.replaceChildren();
   const { start, seconds, series, edits } = data;
   const from = start + slot * seconds;
+  const when = iso(from).slice(0, seconds < DAY ? 16 : 10);
   const figure = (value: number) => element('b', '', value.toLocaleString('en'));
   const lines = series
     .filter(({ values }) => values[slot] > 0)
@@ -145,13 +146,7 @@ function readOut(readout: HTMLElement, data: ChartData, slot: number | null): vo
     ]);
   readout.classList.toggle('left', slot > series[0].values.length / 2);
   readout.replaceChildren(
-    element(
-      'b',
-      '',
-      `${iso(from)
-        .slice(0, seconds < DAY ? 16 : 10)
-        .replace('T', ' ')} UTC`,
-    ),
+    element('b', '', `${when.replace('T', ' ')} UTC`),
     ...edits
       .filter(({ time }) => time >= from && time < from + seconds)
       .map(({ label }) => element('p', '', element('i', 'edit'), label)),

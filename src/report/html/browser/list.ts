@@ -12,13 +12,10 @@ export function addList(card: HTMLElement): void {
   let isFolded = true;
 
   function matches(item: HTMLElement): boolean {
-    const words =
-      decoded(search?.value ?? '')
-        .toLowerCase()
-        .split(/\s+/) ?? [];
+    const typed = decoded(search?.value ?? '').toLowerCase();
     const text = item.querySelector('.name, code')?.textContent.toLowerCase() ?? '';
     return (
-      words.every((word) => text.includes(word)) &&
+      typed.split(/\s+/).every((word) => text.includes(word)) &&
       choices.every(({ name, value }) => !value || item.dataset[name] === value)
     );
   }

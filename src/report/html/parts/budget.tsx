@@ -1,23 +1,17 @@
 // Where a crawl went: its paths, folders, parameters and traps.
 import type { CrawlBudget, ParameterTrap, TopList } from '../../../audit/result.js';
 import { counted, percent } from '../../../base/words.js';
-import { listedOf } from '../../top-list.js';
+import { listedOf } from '../../cost.js';
 import { Bars } from './charts.js';
 import { Code, More } from './text.js';
 
 const MOST = { items: 6, traps: 3 };
 
-export function BudgetLists({ budget }: { budget: CrawlBudget }) {
-  return (
-    <>
-      <Top noun="paths" list={budget.paths} />
-      <Top noun="folders" list={budget.folders} />
-      <Top noun="query parameters" list={budget.parameters} />
-    </>
-  );
+export function budgetLists({ paths, folders, parameters }: CrawlBudget) {
+  return Object.entries({ paths, folders, 'query parameters': parameters }).map(([noun, list]) => topList(noun, list));
 }
 
-function Top({ noun, list }: { noun: string; list: TopList }) {
+function topList(noun: string, list: TopList) {
   const { items, isRanked } = listedOf(list, MOST.items);
   const bars = items.map(({ text, requests, disallowed, wasted }) => ({
     label: <Code text={text} />,
@@ -27,9 +21,8 @@ function Top({ noun, list }: { noun: string; list: TopList }) {
       .flatMap(([what, part]) => (part === 0 ? [] : part === requests ? what : `${percent(part, requests)} ${what}`))
       .join(', '),
   }));
-  return (
-    <Bars title={isRanked ? `Top ${noun}` : `Busy ${noun}, in no certain order`} estimate={list.estimate} bars={bars} />
-  );
+  const title = isRanked ? `Top ${noun}` : `Busy ${noun}, in no certain order`;
+  return <Bars title={title} estimate={list.estimate} bars={bars} />;
 }
 
 /** Those that robots.txt leaves open come first. */

@@ -1,16 +1,19 @@
 // Charts. Sizes are SVG attributes, because the page's policy forbids style attributes.
-import type { ComponentChildren } from 'preact';
 import { maxOf, sumBy } from '../../../base/collections.js';
 import { DAY, HOUR, isoDate, isoTime, MINUTE } from '../../../base/time.js';
 import { counted, duration, minute, number } from '../../../base/words.js';
 import { printable } from '../../text/printable.js';
-import type { ChartData, Timeframe, Tone } from '../chart-data.js';
-import { total } from '../figures.js';
+import { present } from '../../words.js';
+import type { ChartData, ChartSeries, Timeframe, Tone } from '../chart-data.js';
+import { List } from './text.js';
+import type { ComponentChildren } from 'preact';
 
 /** The number of steps in a bar's height. */
 const SPARK_HEIGHT = 40;
 
-function slotName(seconds: number): string {
+export const total = (values: readonly number[]): number => sumBy(values, Number);
+
+export function slotName(seconds: number): string {
   if (seconds >= DAY) return seconds === DAY ? 'day' : counted(seconds / DAY, 'day');
   return { [MINUTE]: 'minute', [HOUR]: 'hour' }[seconds] ?? duration(seconds);
 }
@@ -21,12 +24,9 @@ export function slotStart({ start, seconds }: Timeframe, slot: number): string {
 }
 
 export function busiestIn({ series }: ChartData, slot: number): { name: string; requests: number } | undefined {
-  return series
-    .flatMap(
-      ({ names = [], busiest }) => busiest?.[slot].map(([at, requests]) => ({ name: names[at], requests })) ?? [],
-    )
-    .sort((a, b) => b.requests - a.requests)
-    .at(0);
+  const named = ({ names = [], busiest }: ChartSeries) =>
+    busiest?.[slot].map(([at, requests]) => ({ name: names[at], requests })) ?? [];
+  return series.flatMap(named).sort((a, b) => b.requests - a.requests)[0];
 }
 
 /** Without scripts it shows the totals alone. */
@@ -41,15 +41,7 @@ export function Chart({ data, title }: { data: ChartData; title: string }) {
   );
   return (
     <figure>
-      <ul class="legend">
-        {series.map(({ label, tone, shape = 'bar', values }) => (
-          <li>
-            <i class={`${tone} ${shape}`} />
-            {label} <b>{number(total(values))}</b>
-          </li>
-        ))}
-        <Signs frames={[data]} />
-      </ul>
+      <Legend series={series} frames={[data]} />
       <div class="plot" data-chart={json}>
         <Sparkline frame={data} values={totals} tone="grey" label={title} />
       </div>
@@ -66,24 +58,18 @@ function describePeak(data: ChartData, totals: readonly number[]): string {
   return `The peak is ${number(peak)}, ${when}${busiest ? `, when ${busiest.name} made ${number(busiest.requests)}` : ''}.`;
 }
 
-/** The entries of a legend for what some charts show besides their counts. */
-export function Signs({ frames }: { frames: Timeframe[] }) {
-  return (
-    <>
-      {frames.some(({ edits }) => edits.length > 0) && (
-        <li>
-          <i class="edit" />
-          Edit of robots.txt
-        </li>
-      )}
-      {frames.some(({ gaps }) => gaps.length > 0) && (
-        <li>
-          <i class="gap" />
-          No logs
-        </li>
-      )}
-    </>
+/** The series with their totals, and what the charts show besides their counts. */
+export function Legend({ series = [], frames }: { series?: ChartSeries[]; frames: Timeframe[] }) {
+  const items = present(
+    ...series.map(({ label, tone, shape = 'bar', values }) => [
+      <i class={`${tone} ${shape}`} />,
+      `${label} `,
+      <b>{number(total(values))}</b>,
+    ]),
+    frames.some(({ edits }) => edits.length > 0) && [<i class="edit" />, 'Edit of robots.txt'],
+    frames.some(({ gaps }) => gaps.length > 0) && [<i class="gap" />, 'No logs'],
   );
+  return <List kind="legend" items={items} />;
 }
 
 interface SparklineProps {
@@ -119,7 +105,7 @@ export function Meter({ value, most, tone }: { value: number; most: number; tone
   );
 }
 
-export interface Bar {
+interface Bar {
   label: ComponentChildren;
   value: number;
   tone?: Tone;

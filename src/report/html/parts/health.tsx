@@ -2,7 +2,7 @@
 import { describeProblems, summariseHealth } from '../../health.js';
 import type { View } from '../view.js';
 import { Command } from './command.js';
-import { Code, More } from './text.js';
+import { Code, List, More } from './text.js';
 
 export function Health({ view }: { view: View }) {
   const { result } = view;
@@ -16,14 +16,10 @@ export function Health({ view }: { view: View }) {
       {problems.map(({ sentences, urls, filters }) => (
         <div class="callout caution">
           <p>{sentences}</p>
-          <ul>
-            {urls.map(({ text, count }) => (
-              <li>
-                <Code text={text} /> ({count})
-              </li>
-            ))}
-          </ul>
-          <Command view={view} purpose="This lists them all:" name="urls" options={{ tolerance: [], ...filters }} />
+          <List items={urls.map(({ text, count }) => [<Code text={text} />, ` (${count})`])} />
+          <Command view={view} name="urls" options={{ tolerance: [], ...filters }}>
+            This lists them all:
+          </Command>
         </div>
       ))}
       <More count={more} noun="problem" />

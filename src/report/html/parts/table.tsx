@@ -1,13 +1,14 @@
 // A table that is whole without scripts, and carries what the browser's script needs to sort and filter it.
 import type { ComponentChildren } from 'preact';
+import { present, type Maybe } from '../../words.js';
 import { count, More } from './text.js';
 
-export interface HtmlColumn<Row> {
+/** A cell, with the title of its column. */
+export interface HtmlCell {
   title: string;
+  content: ComponentChildren;
   /** What it is sorted by. */
-  value?(row: Row): number | string;
-  /** By default its value. */
-  cell?(row: Row, index: number): ComponentChildren;
+  value?: number | string;
   /** `numeric` is set to the right, and `minor` is left out on a phone. */
   class?: string;
 }
@@ -15,55 +16,49 @@ export interface HtmlColumn<Row> {
 interface Props<Row> {
   /** Its name for a screen reader. */
   label: string;
-  columns: (HtmlColumn<Row> | false)[];
+  /** At least one. */
   rows: readonly Row[];
+  cells: (row: Row) => Maybe<HtmlCell>[];
   /** Further rows are only counted. */
-  most: number;
+  most?: number;
   sortable?: boolean;
-  /** What the filters of its card match, by their names. */
-  facets?: (row: Row) => Record<string, string>;
+  kind?: 'listing';
+  /** The filters of its card match a row's `data-` attributes. */
+  attributes?: (row: Row) => Record<string, string | undefined>;
 }
 
-export function numeric<Row>(
-  title: string,
-  value: (row: Row) => number,
-  cell?: HtmlColumn<Row>['cell'],
-): HtmlColumn<Row> {
-  return { title, value, cell: cell ?? ((row) => count(value(row))), class: 'numeric' };
+export function numeric(title: string, value: number, content = count(value)): HtmlCell {
+  return { title, value, content, class: 'numeric' };
 }
 
-export function minor<Row>(column: HtmlColumn<Row>): HtmlColumn<Row> {
-  return { ...column, class: `${column.class ?? ''} minor`.trim() };
+export function minor(cell: HtmlCell): HtmlCell {
+  return { ...cell, class: `${cell.class ?? ''} minor`.trim() };
 }
 
-export function Table<Row>({ label, columns: all, rows, most, sortable, facets }: Props<Row>) {
-  const columns = all.filter((column) => column !== false);
-  const dataOf = (row: Row) =>
-    Object.fromEntries(Object.entries(facets?.(row) ?? {}).map(([name, value]) => [`data-${name}`, value]));
+export function Table<Row>({ label, rows, cells, most = rows.length, sortable, kind, attributes }: Props<Row>) {
+  const shown = rows.slice(0, most).map((row) => present(...cells(row)));
+  const headingOf = (cell: HtmlCell) => {
+    if (!cell.title) return <td class={cell.class} />;
+    return (
+      <th scope="col" class={cell.class} data-sortable={sortable && 'value' in cell ? '' : undefined}>
+        {cell.title}
+      </th>
+    );
+  };
+  const cellOf = (cell: HtmlCell) => (
+    <td class={cell.class} data-value={sortable ? cell.value : undefined}>
+      {cell.content}
+    </td>
+  );
+  const body = shown.map((row, index) => <tr {...attributes?.(rows[index])}>{row.map(cellOf)}</tr>);
   return (
     <>
       <div class="scroll">
-        <table aria-label={label}>
+        <table class={kind} aria-label={label}>
           <thead>
-            <tr>
-              {columns.map((column) => (
-                <th scope="col" class={column.class} data-sortable={sortable && column.value ? '' : undefined}>
-                  {column.title}
-                </th>
-              ))}
-            </tr>
+            <tr>{shown[0].map(headingOf)}</tr>
           </thead>
-          <tbody>
-            {rows.slice(0, most).map((row, index) => (
-              <tr {...dataOf(row)}>
-                {columns.map((column) => (
-                  <td class={column.class} data-value={sortable ? column.value?.(row) : undefined}>
-                    {column.cell ? column.cell(row, index) : column.value?.(row)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
+          <tbody>{body}</tbody>
         </table>
       </div>
       <More count={rows.length - most} noun="row" />

@@ -4,8 +4,8 @@ import type { CrawlerRow } from '../../../audit/result.js';
 import { brief, counted, number } from '../../../base/words.js';
 import { standingOf, type Standing } from '../../standing.js';
 import { fitPath } from '../../text/printable.js';
-import { KIND_NAMES, readablePath } from '../../words.js';
-import type { View } from '../view.js';
+import { KIND_NAMES, present, readablePath } from '../../words.js';
+import type { OfCrawler } from '../view.js';
 
 const LONGEST = { code: 200, sentence: 1000 };
 const MOST_TEXTS = 5;
@@ -27,6 +27,46 @@ export function Code({ text, verbatim }: { text: string; verbatim?: boolean }) {
   return <code>{fitPath(verbatim ? text : readablePath(text), LONGEST.code)}</code>;
 }
 
+/** Each text on a line of its own, as a fact's value. */
+export function codeLines(texts: readonly string[]) {
+  return lines(texts.map((text) => <Code text={text} />));
+}
+
+export function lines(items: ComponentChildren[]) {
+  return items.length > 0 && items.map((item) => <div>{item}</div>);
+}
+
+export function List({ items, kind }: { items: readonly ComponentChildren[]; kind?: string }) {
+  const entries = items.map((item) => <li>{item}</li>);
+  return <ul class={kind}>{entries}</ul>;
+}
+
+export function Name({ name, remark }: { name: string; remark: string }) {
+  return (
+    <span class="name">
+      <b>{name}</b> <small>{remark}</small>
+    </span>
+  );
+}
+
+type EntryProps = {
+  id?: string;
+  class?: string;
+  open: boolean;
+  summary: ComponentChildren[];
+  children: ComponentChildren;
+};
+
+/** One entry in a card of profiles. */
+export function Entry({ summary, children, ...attributes }: EntryProps) {
+  return (
+    <details {...attributes}>
+      <summary>{summary}</summary>
+      <div class="body">{children}</div>
+    </details>
+  );
+}
+
 /** A link only if it leads to the web. */
 export function WebLink({ url }: { url: string }) {
   if (!/^https?:\/\//i.test(url)) return <Code text={url} />;
@@ -46,22 +86,10 @@ export function VerdictBadge({ row }: { row: CrawlerRow }) {
   return <Badge kind={standingOf(row)}>{verdictName(row)}</Badge>;
 }
 
-export function CrawlerName({
-  row,
-  view,
-  plain,
-  remark,
-}: {
-  row: CrawlerRow;
-  view: View;
-  plain?: boolean;
-  remark?: string;
-}) {
+export function CrawlerName({ row, view, plain, remark }: OfCrawler & { plain?: boolean; remark?: string }) {
   const anchor = plain ? undefined : view.profiles.get(row);
   const kind = row.identity === 'impostor' ? 'Not who it claims to be' : KIND_NAMES[row.kind];
-  const about = [row.operator, kind, view.sites.length > 1 && row.site, remark].flatMap((part) =>
-    part ? brief(part) : [],
-  );
+  const about = present(row.operator, kind, view.sites.length > 1 && row.site, remark).map((part) => brief(part));
   return (
     <span class="name">
       <b>{anchor ? <a href={`#${anchor}`}>{brief(row.name)}</a> : brief(row.name)}</b>{' '}
@@ -96,21 +124,11 @@ export function Callout({ kind, title, texts }: { kind: string; title: string; t
 
 /** Facts without a value are left out. */
 export function Facts({ facts }: { facts: Record<string, ComponentChildren> }) {
-  return (
-    <dl class="facts">
-      {Object.entries(facts).map(([name, value]) =>
-        value ? (
-          <>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </>
-        ) : null,
-      )}
-    </dl>
-  );
+  const entries = Object.entries(facts).map(([name, value]) => (value ? [<dt>{name}</dt>, <dd>{value}</dd>] : null));
+  return <dl class="facts">{entries}</dl>;
 }
 
-export interface Tile {
+interface Tile {
   label: string;
   value: string;
   note: string;
@@ -118,10 +136,9 @@ export interface Tile {
 }
 
 export function Tiles({ tiles }: { tiles: (Tile | false)[] }) {
-  const shown = tiles.filter((tile) => tile !== false);
   return (
     <dl class="tiles">
-      {shown.map(({ label, value, note, alarming }) => (
+      {present(...tiles).map(({ label, value, note, alarming }) => (
         <div>
           <dt>{label}</dt>
           <dd class={alarming ? 'value bad' : 'value'}>{value}</dd>

@@ -5,16 +5,15 @@ import { countOffences } from '../../../audit/offences.js';
 import type { AuditResult, CrawlerRow } from '../../../audit/result.js';
 import { maxOf, sumBy } from '../../../base/collections.js';
 import { counted, minute, number, percent } from '../../../base/words.js';
+import { mainRule } from '../../broken-rules.js';
 import { describeFlood } from '../../flood.js';
-import { headline, stillViolating, withVerdict } from '../../headline.js';
+import { headline } from '../../headline.js';
 import { describeSearch, gotThrough, loadLines } from '../../load.js';
+import { stillViolating, withVerdict } from '../../standing.js';
 import { summarise } from '../../text/digest.js';
-import { mainRule } from '../../text/tables.js';
 import { describeFault } from '../../words.js';
-import { Meter } from '../parts/charts.js';
-import { bytesColumn, nameColumn, offenceColumns } from '../parts/columns.js';
+import { bytesCell, gaugeCell, loadCells, nameCell, offenceCells } from '../parts/cells.js';
 import { Health } from '../parts/health.js';
-import { rankingColumns } from '../parts/load.js';
 import { minor, numeric, Table } from '../parts/table.js';
 import { Callout, Code, Tiles, verdictName } from '../parts/text.js';
 import type { View } from '../view.js';
@@ -39,16 +38,13 @@ export function Answer({ view }: { view: View }) {
   // Its first clause is the title.
   const [, title, rest] = /^(.*?(?::|\.(?= |$)))(.*)$/s.exec(headline(result))!;
   const { leads } = describeFlood(result);
+  const problems = result.complete
+    ? []
+    : ['Every figure below covers only the part that was read.', ...result.problems];
   const faults = result.siteFaults.map((fault) => `${describeFault(fault)} (${labels.position(fault.first)})`);
   return (
     <section id="answer" aria-label="Summary">
-      {!result.complete && (
-        <Callout
-          kind="alarm"
-          title="Incomplete: some input could not be read or understood."
-          texts={['Every figure below covers only the part that was read.', ...result.problems]}
-        />
-      )}
+      <Callout kind="alarm" title="Incomplete: some input could not be read or understood." texts={problems} />
       <h1>
         {title}
         <span>{rest}</span>
@@ -81,62 +77,44 @@ function MainFigures({ view: { result, ranking } }: { view: View }) {
     return isJudged && { label, value: number(charged), note, alarming: charged > 0 };
   };
   const hasDelay = crawlers.some(({ crawlDelay }) => crawlDelay !== null);
-  return (
-    <Tiles
-      tiles={[
-        {
-          label: 'Requests from crawlers',
-          value: number(requests - own),
-          // Stored history counts its input by run, which may cover more than the period.
-          note:
-            requests === input.crawlerRequests
-              ? `${percent(requests - own, input.requests)} of all requests`
-              : 'in this period',
-        },
-        load.disguised > 0 && {
-          label: 'Disguised as browsers',
-          value: number(load.disguised),
-          note: `${percent(load.disguised, ranking.requests)} of all, inferred`,
-        },
-        offence('Requests for disallowed pages', 'disallowed', 'none were made'),
-        offence('Requests that came too fast', 'tooFast', hasDelay ? 'none came too fast' : 'no delay was asked'),
-        {
-          label: 'Data sent to crawlers',
-          value: prettyBytes(bytes),
-          note: toViolators > 0 ? `${percent(toViolators, bytes)} to those that broke the rules` : 'as logged',
-        },
-      ]}
-    />
-  );
+  // Stored history counts its input by run, which may cover more than the period.
+  const share = requests === input.crawlerRequests && `${percent(requests - own, input.requests)} of all requests`;
+  const tiles = [
+    { label: 'Requests from crawlers', value: number(requests - own), note: share || 'in this period' },
+    load.disguised > 0 && {
+      label: 'Disguised as browsers',
+      value: number(load.disguised),
+      note: `${percent(load.disguised, ranking.requests)} of all, inferred`,
+    },
+    offence('Requests for disallowed pages', 'disallowed', 'none were made'),
+    offence('Requests that came too fast', 'tooFast', hasDelay ? 'none came too fast' : 'no delay was asked'),
+    {
+      label: 'Data sent to crawlers',
+      value: prettyBytes(bytes),
+      note: toViolators > 0 ? `${percent(toViolators, bytes)} to those that broke the rules` : 'as logged',
+    },
+  ];
+  return <Tiles tiles={tiles} />;
 }
 
 function Violators({ view }: { view: View }) {
   const violators = stillViolating(view.result);
   if (violators.length === 0) return null;
   const shown = violators.slice(0, MOST.violators);
-  const offences = (row: CrawlerRow) => countOffences(row.unexcused);
-  const most = maxOf(shown, offences);
+  const most = maxOf(shown, (row) => countOffences(row.unexcused));
+  const cells = (row: CrawlerRow) => [
+    { title: '#', class: 'rank', content: shown.indexOf(row) + 1 },
+    nameCell(row, view),
+    gaugeCell('Offences', countOffences(row.unexcused), most, 'red'),
+    ...offenceCells(row, view),
+    minor(numeric('Requests', row.requests)),
+    minor(bytesCell(row.cost.bytes)),
+    { title: 'Rule broken most', class: 'rule minor', content: <Code text={mainRule(row)?.text ?? ''} /> },
+  ];
   return (
     <div class="card">
       <h2>Who broke the rules</h2>
-      <Table
-        label="Violators"
-        rows={shown}
-        most={MOST.violators}
-        columns={[
-          { title: '#', class: 'rank', cell: (_, index) => index + 1 },
-          nameColumn(view),
-          {
-            title: 'Offences',
-            class: 'gauge minor',
-            cell: (row) => <Meter value={offences(row)} most={most} tone="red" />,
-          },
-          ...offenceColumns(view),
-          minor(numeric<CrawlerRow>('Requests', (row) => row.requests)),
-          minor(bytesColumn<CrawlerRow>(({ cost }) => cost.bytes)),
-          { title: 'Rule broken most', class: 'rule minor', cell: (row) => <Code text={mainRule(row)?.text ?? ''} /> },
-        ]}
-      />
+      <Table label="Violators" rows={shown} cells={cells} />
       <p class="aside">
         {violators.length > shown.length && (
           <>
@@ -157,12 +135,11 @@ function Violators({ view }: { view: View }) {
 function Load({ view }: { view: View }) {
   const { ranking, result } = view;
   if (ranking.entries.length === 0) return null;
-  const lines = loadLines(ranking, MOST.ranked);
   const search = describeSearch(result.load);
   return (
     <div class="card">
       <h2>Who is loading the site</h2>
-      <Table label="Load" rows={lines} most={lines.length} columns={rankingColumns(ranking, view)} />
+      <Table label="Load" rows={loadLines(ranking, MOST.ranked)} cells={loadCells(view)} />
       {search && <p class="aside">{search}</p>}
       {describeFlood(result).leads && <LoadStep view={view} />}
     </div>
@@ -172,19 +149,15 @@ function Load({ view }: { view: View }) {
 function Refused({ view }: { view: View }) {
   const rows = view.result.crawlers.filter(({ refusal }) => refusal);
   if (rows.length === 0) return null;
+  const cells = (row: CrawlerRow) => [
+    nameCell(row, view),
+    { title: 'Since', class: 'minor', content: minute(row.refusal!.since) },
+    { title: 'Outcome', content: gotThrough([row.refusal!]) },
+  ];
   return (
     <div class="card">
       <h2>Who is now refused</h2>
-      <Table
-        label="Refused"
-        rows={rows}
-        most={MOST.refused}
-        columns={[
-          nameColumn(view),
-          { title: 'Since', class: 'minor', cell: ({ refusal }) => minute(refusal!.since) },
-          { title: 'Outcome', cell: ({ refusal }) => gotThrough(refusal!) },
-        ]}
-      />
+      <Table label="Refused" rows={rows} most={MOST.refused} cells={cells} />
     </div>
   );
 }
@@ -193,15 +166,11 @@ function Refused({ view }: { view: View }) {
 function Caveats({ result: { crawlers, identityChecked, notes } }: { result: AuditResult }) {
   const isUnchecked = crawlers.length > 0 && !identityChecked;
   if (!isUnchecked && notes.length === 0) return null;
+  const link = <a href="#notes">{notes.length === 1 ? 'the note' : `the ${number(notes.length)} notes`}</a>;
   return (
     <p class="faint">
       {isUnchecked && 'Anyone can use a crawler’s name, and these names were not checked. '}
-      {notes.length > 0 && (
-        <>
-          Before you act, read{' '}
-          <a href="#notes">{notes.length === 1 ? 'the note' : `the ${number(notes.length)} notes`}</a> on this report.
-        </>
-      )}
+      {notes.length > 0 && <>Before you act, read {link} on this report.</>}
     </p>
   );
 }

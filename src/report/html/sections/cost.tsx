@@ -1,52 +1,25 @@
 // What the crawling cost, by operator and by crawler, and where it went.
 import prettyBytes from 'pretty-bytes';
+import type { LoadEntry } from '../../../audit/ranking.js';
 import type { Cost, OperatorCost } from '../../../audit/result.js';
 import { maxOf, sumBy } from '../../../base/collections.js';
 import { brief, counted, duration, number, percent } from '../../../base/words.js';
-import type { LoadLine } from '../../load.js';
-import { requestsPerVisit, VISIT_MEANING } from '../../visits.js';
-import { serverTime, wasted } from '../../words.js';
-import { BudgetLists, Traps } from '../parts/budget.js';
-import { Meter } from '../parts/charts.js';
-import { bytesColumn } from '../parts/columns.js';
-import { rankingColumns } from '../parts/load.js';
-import { minor, numeric, Table, type HtmlColumn } from '../parts/table.js';
-import { count, Tiles } from '../parts/text.js';
+import { requestsPerVisit, serverTime, VISIT_MEANING, wasted } from '../../cost.js';
+import { budgetLists, Traps } from '../parts/budget.js';
+import { bytesCell, gaugeCell, loadCells } from '../parts/cells.js';
+import { minor, numeric, Table, type HtmlCell } from '../parts/table.js';
+import { Badge, count, Entry, Name, Tiles } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 
 const MOST = { rows: 100, budgets: 8 };
 
 const nameOf = ({ operator }: OperatorCost) => brief(operator ?? 'Unknown operators and impostors');
-
 const hasVisits = ({ referrals }: OperatorCost) => referrals !== null;
-
-const VISIT_COLUMNS = [
-  numeric<OperatorCost>(
-    'Visits sent',
-    ({ referrals }) => referrals ?? -1,
-    ({ referrals }) => (referrals === null ? <span class="faint">unknown</span> : number(referrals)),
-  ),
-  minor(
-    numeric<OperatorCost>(
-      'Requests per visit',
-      ({ requests, referrals }) => (referrals ? requests / referrals : 0),
-      (row) => requestsPerVisit(row) ?? count(0),
-    ),
-  ),
-];
+const isTimed = ({ cost }: OperatorCost) => cost.serverMillis !== null;
 
 export function costSection(view: View): Section | null {
   const { operators } = view.result;
   if (operators.length === 0) return null;
-  const operatorColumn: HtmlColumn<OperatorCost> = {
-    title: 'Operator',
-    value: nameOf,
-    cell: (row) => (
-      <span class="name">
-        <b>{nameOf(row)}</b> <small>{counted(row.crawlers, 'crawler')}</small>
-      </span>
-    ),
-  };
   return {
     id: 'cost',
     tab: 'Cost',
@@ -59,48 +32,22 @@ export function costSection(view: View): Section | null {
         <Totals operators={operators} />
         <div class="card" data-list>
           <h3>By operator</h3>
+          <Table label="Cost by operator" rows={operators} most={MOST.rows} sortable cells={operatorCells(operators)} />
+        </div>
+        <div class="card" data-list>
+          <h3>Everyone, by requests</h3>
           <Table
-            label="Cost by operator"
-            rows={operators}
+            label="Cost by crawler"
+            rows={view.ranking.entries}
             most={MOST.rows}
             sortable
-            columns={[operatorColumn, ...costColumns(operators)]}
+            cells={lineCells(view)}
           />
         </div>
-        <Everyone view={view} />
         <Budgets operators={operators} />
       </>
     ),
   };
-}
-
-/** The whole of the ranking with which the page opens. */
-function Everyone({ view }: { view: View }) {
-  const ofCrawlers = (title: string, measure: (cost: Cost) => number) =>
-    minor(
-      numeric<LoadLine>(
-        title,
-        (line) => ('row' in line ? measure(line.row.cost) : 0),
-        (line) => 'row' in line && count(measure(line.row.cost)),
-      ),
-    );
-  const columns = [
-    ...rankingColumns(view.ranking, view),
-    ofCrawlers('Wasted', wasted),
-    ofCrawlers('Disallowed, served', (cost) => cost.disallowedServed),
-  ];
-  return (
-    <div class="card" data-list>
-      <h3>Everyone, by requests</h3>
-      <Table<LoadLine>
-        label="Cost by crawler"
-        rows={view.ranking.entries}
-        most={MOST.rows}
-        sortable
-        columns={columns}
-      />
-    </div>
-  );
 }
 
 function Totals({ operators }: { operators: OperatorCost[] }) {
@@ -112,50 +59,59 @@ function Totals({ operators }: { operators: OperatorCost[] }) {
     const bytes = prettyBytes(all((cost) => cost.waste[kind].bytes));
     return { label, value: number(part), note: `${percent(part, requests)} of requests, ${bytes}` };
   };
-  return (
-    <Tiles
-      tiles={[
-        operators.some(({ cost }) => cost.serverMillis !== null) && {
-          label: 'Server time',
-          value: duration(all((cost) => cost.serverMillis ?? 0) / 1000),
-          note: 'where it was logged',
-        },
-        disallowed > 0 && {
-          label: 'Disallowed, yet served',
-          value: number(all((cost) => cost.disallowedServed)),
-          note: `of ${number(disallowed)}; ${number(all((cost) => cost.disallowedRefused))} refused`,
-        },
-        waste('Redirects (3xx)', 'redirects'),
-        waste('Missing or refused (4xx)', 'clientErrors'),
-        waste('Server errors (5xx)', 'serverErrors'),
-      ]}
-    />
-  );
+  const tiles = [
+    operators.some(isTimed) && {
+      label: 'Server time',
+      value: duration(all((cost) => cost.serverMillis ?? 0) / 1000),
+      note: 'where it was logged',
+    },
+    disallowed > 0 && {
+      label: 'Disallowed, yet served',
+      value: number(all((cost) => cost.disallowedServed)),
+      note: `of ${number(disallowed)}; ${number(all((cost) => cost.disallowedRefused))} refused`,
+    },
+    waste('Redirects (3xx)', 'redirects'),
+    waste('Missing or refused (4xx)', 'clientErrors'),
+    waste('Server errors (5xx)', 'serverErrors'),
+  ];
+  return <Tiles tiles={tiles} />;
 }
 
-function costColumns(rows: readonly OperatorCost[]): (HtmlColumn<OperatorCost> | false)[] {
+function operatorCells(rows: readonly OperatorCost[]) {
   const most = maxOf(rows, ({ cost }) => cost.bytes);
-  return [
-    {
-      title: 'Share of data',
-      class: 'gauge minor',
-      cell: ({ cost }) => <Meter value={cost.bytes} most={most} tone="blue" />,
-    },
-    bytesColumn(({ cost }) => cost.bytes),
-    numeric('Requests', ({ requests }) => requests),
-    ...(rows.some(hasVisits) ? VISIT_COLUMNS : []),
-    rows.some(({ cost }) => cost.serverMillis !== null) &&
-      minor(
-        numeric(
-          'Server time',
-          ({ cost }) => cost.serverMillis ?? 0,
-          ({ cost }) => serverTime(cost) ?? count(0),
-        ),
-      ),
-    minor(numeric('Wasted', ({ cost }) => wasted(cost))),
-    minor(numeric('Disallowed, served', ({ cost }) => cost.disallowedServed)),
-    minor(numeric('Disallowed, refused', ({ cost }) => cost.disallowedRefused)),
-  ];
+  const [showsVisits, showsTime] = [rows.some(hasVisits), rows.some(isTimed)];
+  return (row: OperatorCost) => {
+    const { cost, requests, referrals } = row;
+    const name = <Name name={nameOf(row)} remark={counted(row.crawlers, 'crawler')} />;
+    const visits = referrals === null ? <span class="faint">unknown</span> : number(referrals);
+    const perVisit = numeric(
+      'Requests per visit',
+      referrals ? requests / referrals : 0,
+      requestsPerVisit(row) ?? count(0),
+    );
+    return [
+      { title: 'Operator', value: nameOf(row), content: name },
+      gaugeCell('Share of data', cost.bytes, most, 'blue'),
+      bytesCell(cost.bytes),
+      numeric('Requests', requests),
+      ...(showsVisits ? [numeric('Visits sent', referrals ?? -1, visits), minor(perVisit)] : []),
+      showsTime && minor(numeric('Server time', cost.serverMillis ?? 0, serverTime(cost) ?? count(0))),
+      ...wasteCells(cost),
+      minor(numeric('Disallowed, refused', cost.disallowedRefused)),
+    ];
+  };
+}
+
+/** The whole of the ranking with which the page opens. */
+function lineCells(view: View) {
+  const cellsOf = loadCells(view);
+  return (line: LoadEntry) => [...cellsOf(line), ...wasteCells('row' in line ? line.row.cost : null)];
+}
+
+/** Empty without a `cost`, which only crawlers have. */
+function wasteCells(cost: Cost | null): HtmlCell[] {
+  const figures = { Wasted: cost ? wasted(cost) : 0, 'Disallowed, served': cost?.disallowedServed ?? 0 };
+  return Object.entries(figures).map(([title, value]) => minor(numeric(title, value, cost && count(value))));
 }
 
 function Budgets({ operators }: { operators: OperatorCost[] }) {
@@ -164,25 +120,19 @@ function Budgets({ operators }: { operators: OperatorCost[] }) {
     .sort((a, b) => b.requests - a.requests)
     .slice(0, MOST.budgets);
   if (shown.length === 0) return null;
+  const summaryOf = (row: OperatorCost, traps: number) => [
+    <b class="name">{nameOf(row)}</b>,
+    traps > 0 && <Badge kind="excused">{counted(traps, 'crawl trap')}</Badge>,
+    <span class="tight faint">{counted(row.requests, 'request')}</span>,
+  ];
   return (
     <div class="card profiles">
       <h3>Where the busiest operators crawl</h3>
       {shown.map((row, index) => (
-        <details open={index === 0}>
-          <summary>
-            <b class="name">{nameOf(row)}</b>
-            {row.budget!.traps.length > 0 && (
-              <span class="badge excused">{counted(row.budget!.traps.length, 'crawl trap')}</span>
-            )}
-            <span class="tight faint">{counted(row.requests, 'request')}</span>
-          </summary>
-          <div class="body">
-            <Traps traps={row.budget!.traps} />
-            <div class="lists">
-              <BudgetLists budget={row.budget!} />
-            </div>
-          </div>
-        </details>
+        <Entry open={index === 0} summary={summaryOf(row, row.budget!.traps.length)}>
+          <Traps traps={row.budget!.traps} />
+          <div class="lists">{budgetLists(row.budget!)}</div>
+        </Entry>
       ))}
     </div>
   );

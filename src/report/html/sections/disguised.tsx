@@ -2,7 +2,7 @@
 import type { DisguisedFinding } from '../../../audit/result.js';
 import { brief, counted, number } from '../../../base/words.js';
 import { factsOf, INFERENCE, natureOf, shapeName } from '../../load.js';
-import { Code, Facts, More } from '../parts/text.js';
+import { Code, Entry, Facts, lines, More, Name } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 
 const MOST = { findings: 40, rules: 5, open: 3 };
@@ -18,41 +18,32 @@ export function disguisedSection(view: View): Section | null {
     lead: INFERENCE,
     content: (
       <div class="card profiles">
-        {shown.map((finding, index) => (
-          <details open={index < MOST.open}>
-            <summary>
-              <span class="name">
-                <b>{brief(view.labels.finding(finding))}</b> <small>{natureOf(finding)}</small>
-              </span>
-              <span class="tight faint">{counted(finding.requests, 'request')}</span>
-            </summary>
-            <div class="body">
-              <Evidence finding={finding} view={view} />
-            </div>
-          </details>
-        ))}
+        {shown.map((finding, index) => entryOf(finding, index < MOST.open, view))}
         <More count={disguised.length - shown.length} noun="finding" />
       </div>
     ),
   };
 }
 
-function Evidence({ finding, view: { labels } }: { finding: DisguisedFinding; view: View }) {
-  const list = <Item extends { requests: number }>(items: Item[], textOf: (item: Item) => string) =>
-    items.length > 0 &&
-    items.map((item) => (
-      <div>
-        <Code text={textOf(item)} /> <span class="faint">{number(item.requests)}</span>
-      </div>
-    ));
+function entryOf(finding: DisguisedFinding, open: boolean, { labels }: View) {
+  const line = (text: string, requests: number) => [
+    <Code text={text} />,
+    ' ',
+    <span class="faint">{number(requests)}</span>,
+  ];
+  const summary = [
+    <Name name={brief(labels.name(finding))} remark={natureOf(finding)} />,
+    <span class="tight faint">{counted(finding.requests, 'request')}</span>,
+  ];
+  const facts = {
+    Why: finding.reasons.join(' '),
+    ...factsOf(finding),
+    Rules: lines(finding.rules.slice(0, MOST.rules).map((rule) => line(labels.rule(rule), rule.requests))),
+    URLs: lines(finding.shapes.map(({ shape, requests }) => line(shapeName(shape), requests))),
+  };
   return (
-    <Facts
-      facts={{
-        Why: finding.reasons.join(' '),
-        ...factsOf(finding),
-        Rules: list(finding.rules.slice(0, MOST.rules), (rule) => labels.rule(rule)),
-        URLs: list(finding.shapes, ({ shape }) => shapeName(shape)),
-      }}
-    />
+    <Entry open={open} summary={summary}>
+      <Facts facts={facts} />
+    </Entry>
   );
 }

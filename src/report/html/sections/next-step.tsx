@@ -1,14 +1,15 @@
 // What the worst crawler or finding did, in a sentence, and what to do about it.
+import type { ComponentChildren } from 'preact';
 import { LEAST_OFFENCES } from '../../../answers/block/offenders.js';
 import { NOBODYS } from '../../../answers/evidence/choose.js';
 import { countOffences, OFFENCES, type Offence } from '../../../audit/offences.js';
 import { refusalOf } from '../../../audit/refusal.js';
-import type { CrawlerRow } from '../../../audit/result.js';
 import { allOf, brief, capitalised, counted, minute, number } from '../../../base/words.js';
 import type { Kind } from '../../../rules/crawlers/types.js';
+import type { Options } from '../../invocation.js';
 import { natureOf, subjectOf } from '../../load.js';
 import { Command } from '../parts/command.js';
-import type { View } from '../view.js';
+import type { OfCrawler, View } from '../view.js';
 
 const DEEDS: Record<Offence, (count: number) => string> = {
   disallowed: (count) => `made ${counted(count, 'request')} for disallowed pages`,
@@ -19,9 +20,8 @@ const DEEDS: Record<Offence, (count: number) => string> = {
 const REFUSABLE: readonly Kind[] = ['ai-training', 'ai-search', 'seo', 'archive', 'unknown'];
 /** Refusing some of their requests can cost a site its listing or its adverts. */
 const NOT_TO_SLOW: readonly Kind[] = ['search', 'advertising'];
-const ONLY_LISTS = 'This shows the plan and how to get the server’s rules, and changes nothing:';
 
-export function ViolatorStep({ row, view }: { row: CrawlerRow; view: View }) {
+export function ViolatorStep({ row, view }: OfCrawler) {
   const { unexcused, identity, robotsTxt } = row;
   const deeds = allOf(
     OFFENCES.flatMap((offence) => (unexcused[offence] > 0 ? DEEDS[offence](unexcused[offence]) : [])),
@@ -34,30 +34,15 @@ export function ViolatorStep({ row, view }: { row: CrawlerRow; view: View }) {
   const refuse = canWrite
     ? 'If it goes on, see whether it can be refused.'
     : 'There is nobody to write to, so see whether it can be refused.';
-  const sentence = <strong>{`${subjectOf(row)} ${deeds}${site ? ` on ${brief(site)}` : ''}${knew}.`}</strong>;
+  const sentence = `${subjectOf(row)} ${deeds}${site ? ` on ${brief(site)}` : ''}${knew}.`;
   if (row.stoppedAfter)
-    return (
-      <div class="callout step">
-        {sentence}
-        <p>{`It has not done so since ${row.stoppedAfter}, so there is nothing to do now.`}</p>
-      </div>
-    );
-  return (
-    <div class="callout step">
-      {sentence}
-      {canWrite && (
-        <Command
-          view={view}
-          purpose={`${ask} its operator to stop. This drafts the letter, with the evidence, and sends nothing:`}
-          name="evidence"
-          options={{ crawler: [row.name] }}
-        />
-      )}
-      {(canRefuse || !canWrite) && (
-        <Command view={view} purpose={`${refuse} ${ONLY_LISTS}`} name="block" options={{}} />
-      )}
-    </div>
+    return step(sentence, <p>It has not done so since {row.stoppedAfter}, so there is nothing to do now.</p>);
+  const letter = canWrite && (
+    <Command view={view} name="evidence" options={{ crawler: [row.name] }}>
+      {ask} its operator to stop. This drafts the letter, with the evidence, and sends nothing:
+    </Command>
   );
+  return step(sentence, letter, (canRefuse || !canWrite) && blockCommand(view, refuse));
 }
 
 /** For the heaviest finding that the site still lets in, or a crawler that makes most of the load. */
@@ -71,29 +56,25 @@ export function LoadStep({ view }: { view: View }) {
   const load = `${counted(entry.requests, 'request')}, up to ${number(entry.peakPerMinute)} a minute`;
   if (entry.kind === 'disguised') {
     const { finding } = entry;
-    return (
-      <div class="callout step">
-        <strong>{`${capitalised(brief(view.labels.finding(finding)))} ${natureOf(finding)} under a browser’s name: ${load}, since ${minute(finding.began)}.`}</strong>
-        <Command
-          view={view}
-          purpose={`See what can be refused or slowed. ${ONLY_LISTS}`}
-          name="block"
-          options={{ disguised: true }}
-        />
-      </div>
-    );
+    const who = capitalised(brief(view.labels.name(finding)));
+    const sentence = `${who} ${natureOf(finding)} under a browser’s name: ${load}, since ${minute(finding.began)}.`;
+    return step(sentence, blockCommand(view, 'See what can be refused or slowed.', { disguised: true }));
   }
   const { row } = entry;
   if (row.identity === 'impostor' || NOBODYS.includes(row.name) || NOT_TO_SLOW.includes(row.kind)) return null;
-  return (
-    <div class="callout step">
-      <strong>{`${subjectOf(row)} is the busiest crawler, with ${load}.`}</strong>
-      <Command
-        view={view}
-        purpose={`If that strains the site, slow it down. ${ONLY_LISTS}`}
-        name="block"
-        options={{ throttle: [row.name] }}
-      />
-    </div>
-  );
+  const throttle = blockCommand(view, 'If that strains the site, slow it down.', { throttle: [row.name] });
+  return step(`${subjectOf(row)} is the busiest crawler, with ${load}.`, throttle);
 }
+
+const step = (sentence: string, ...advice: ComponentChildren[]) => (
+  <div class="callout step">
+    <strong>{sentence}</strong>
+    {advice}
+  </div>
+);
+
+const blockCommand = (view: View, purpose: string, options?: Options) => (
+  <Command view={view} name="block" options={options}>
+    {purpose} This shows the plan and how to get the server’s rules, and changes nothing:
+  </Command>
+);

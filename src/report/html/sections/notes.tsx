@@ -1,5 +1,5 @@
 // What a reader should know before acting on the result.
-import { More } from '../parts/text.js';
+import { List, More } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 
 const MOST_NOTES = 30;
@@ -12,11 +12,7 @@ export function notesSection({ result: { notes } }: View): Section | null {
     title: 'Before you act',
     content: (
       <div class="card">
-        <ul class="notes">
-          {notes.slice(0, MOST_NOTES).map((note) => (
-            <li>{note}</li>
-          ))}
-        </ul>
+        <List kind="notes" items={notes.slice(0, MOST_NOTES)} />
         <More count={notes.length - MOST_NOTES} noun="note" />
       </div>
     ),

@@ -3,7 +3,8 @@ import type { RobotsDetail } from '../../../audit/result.js';
 import { maxOf } from '../../../base/collections.js';
 import { counted, number } from '../../../base/words.js';
 import { splitLines } from '../../../rules/robots/lines.js';
-import { Meter } from '../parts/charts.js';
+import { gaugeCell } from '../parts/cells.js';
+import { Table } from '../parts/table.js';
 import { Code } from '../parts/text.js';
 
 const LINE_END = /\r\n|\r|\n/;
@@ -31,35 +32,32 @@ export function RobotsListing({ file: { text, tooLong, hits }, tooFast, room }: 
   if (kept.size === 0)
     return <p class="aside">The file is too long to show, and none of its lines decided a request.</p>;
   const most = maxOf(busiest, ({ requests }) => requests);
+  const rows = [...kept]
+    .sort((a, b) => a - b)
+    .map((line) => {
+      const text = lines.at(line - 1) ?? hitsOf.get(line)?.text ?? '';
+      const directive = [...splitLines(text)].at(0)?.directive;
+      return { line, text, directive, requests: hitsOf.get(line)?.requests ?? 0, early: tooFast.get(line) };
+    });
+  const cells = ({ line, text, directive, requests, early }: (typeof rows)[number]) => {
+    const isRule = directive === 'allow' || directive === 'disallow';
+    return [
+      { title: 'Line', class: 'rank', content: line },
+      { title: 'Rule', content: <Code verbatim text={text.replaceAll('\t', ' ')} /> },
+      {
+        title: 'Requests',
+        class: 'numeric',
+        content: isRule ? number(requests) : early && `${number(early)} too fast`,
+      },
+      gaugeCell('', requests || null, most, directive === 'allow' ? 'blue' : 'red'),
+    ];
+  };
+  const attributes = ({ directive, requests, early }: (typeof rows)[number]) => ({
+    class: requests > 0 || early ? 'hit' : directive === 'user-agent' ? 'group' : undefined,
+  });
   return (
     <>
-      <table class="listing" aria-label="Lines of robots.txt">
-        <thead>
-          <tr>
-            <th scope="col" class="rank">
-              Line
-            </th>
-            <th scope="col">Rule</th>
-            <th scope="col" class="numeric">
-              Requests
-            </th>
-            <td class="gauge minor" />
-          </tr>
-        </thead>
-        <tbody>
-          {[...kept]
-            .sort((a, b) => a - b)
-            .map((line) => (
-              <Line
-                line={line}
-                text={lines.at(line - 1) ?? hitsOf.get(line)?.text ?? ''}
-                requests={hitsOf.get(line)?.requests ?? 0}
-                tooFast={tooFast.get(line)}
-                most={most}
-              />
-            ))}
-        </tbody>
-      </table>
+      <Table label="Lines of robots.txt" kind="listing" rows={rows} cells={cells} attributes={attributes} />
       {(tooLong || kept.size < lines.length) && (
         <p class="aside">
           The file is too long to show whole. This is {counted(kept.size, 'line')} of it, with the rules that decided
@@ -67,34 +65,5 @@ export function RobotsListing({ file: { text, tooLong, hits }, tooFast, room }: 
         </p>
       )}
     </>
-  );
-}
-
-function Line({
-  line,
-  text,
-  requests,
-  tooFast,
-  most,
-}: {
-  line: number;
-  text: string;
-  requests: number;
-  tooFast?: number;
-  most: number;
-}) {
-  const directive = [...splitLines(text)].at(0)?.directive;
-  const isRule = directive === 'allow' || directive === 'disallow';
-  return (
-    <tr class={requests > 0 || tooFast ? 'hit' : directive === 'user-agent' ? 'group' : undefined}>
-      <td class="rank">{line}</td>
-      <td>
-        <Code verbatim text={text.replaceAll('\t', ' ')} />
-      </td>
-      <td class="numeric">{isRule ? number(requests) : tooFast && `${number(tooFast)} too fast`}</td>
-      <td class="gauge minor">
-        {requests > 0 && <Meter value={requests} most={most} tone={directive === 'allow' ? 'blue' : 'red'} />}
-      </td>
-    </tr>
   );
 }

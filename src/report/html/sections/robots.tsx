@@ -4,14 +4,14 @@ import { addTo } from '../../../base/collections.js';
 import { brief, minute, number, someOf } from '../../../base/words.js';
 import { compareRobots, type EditedLine } from '../../../rules/robots/compare.js';
 import { parseRobots } from '../../../rules/robots/parse.js';
-import { versionName } from '../../words.js';
-import { Code, More } from '../parts/text.js';
+import { Badge, Code, Entry, More, Name } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 import { RobotsListing } from './robots-listing.js';
 
 const MOST = { files: 12, lines: 1500, linesOfOne: 400, findings: 8, edits: 25 };
 
-export function robotsSection({ result, room }: View): Section | null {
+export function robotsSection(view: View): Section | null {
+  const { result, room } = view;
   const { robots, robotsFindings, detail, period } = result;
   if (!detail || robots.length === 0) return null;
   const latestFirst = [...robots.keys()].sort((a, b) => (robots[b].from ?? '').localeCompare(robots[a].from ?? ''));
@@ -19,6 +19,22 @@ export function robotsSection({ result, room }: View): Section | null {
   const shown = latestFirst.toSorted((a, b) => Number(isLater(a)) - Number(isLater(b))).slice(0, MOST.files);
   const mostLines = Math.floor(room * Math.min(MOST.linesOfOne, MOST.lines / shown.length));
   const findings = robotsFindings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+  const entryOf = (version: number, index: number) => {
+    const { host, source, from } = robots[version];
+    const file = detail.robots[version];
+    const previous = latestFirst.slice(latestFirst.indexOf(version) + 1).find((other) => robots[other].host === host);
+    const name = host === null ? 'robots.txt' : `${brief(host)}/robots.txt`;
+    const summary = [
+      <Name name={name} remark={brief(source.replace(/^(?!https?:).*[\\/]/, ''))} />,
+      from && <span class="faint">{`from ${minute(from)}${isLater(version) ? ', after this period' : ''}`}</span>,
+    ];
+    return (
+      <Entry open={index === 0 && !isLater(version)} summary={summary}>
+        {previous !== undefined && <Edits before={detail.robots[previous].text} after={file.text} />}
+        <RobotsListing file={file} tooFast={tooFastByLine(result, version)} room={mostLines} />
+      </Entry>
+    );
+  };
   return {
     id: 'robots',
     tab: 'robots.txt',
@@ -26,43 +42,10 @@ export function robotsSection({ result, room }: View): Section | null {
     lead: 'Beside each Allow and Disallow line is the number of crawler requests that it decided, excused or not.',
     content: (
       <>
-        {findings.slice(0, MOST.findings).map((finding) => (
-          <Mistake finding={finding} result={result} />
-        ))}
+        {findings.slice(0, MOST.findings).map((finding) => mistake(finding, view))}
         <More count={findings.length - MOST.findings} noun="finding" />
         <div class="card profiles">
-          {shown.map((version, index) => {
-            const { host, source, from } = robots[version];
-            const previous = latestFirst
-              .slice(latestFirst.indexOf(version) + 1)
-              .find((other) => robots[other].host === host);
-            return (
-              <details open={index === 0 && !isLater(version)}>
-                <summary>
-                  <span class="name">
-                    <b>{host === null ? 'robots.txt' : `${brief(host)}/robots.txt`}</b>{' '}
-                    <small>{brief(source.replace(/^(?!https?:).*[\\/]/, ''))}</small>
-                  </span>
-                  {from && (
-                    <span class="faint">
-                      from {minute(from)}
-                      {isLater(version) && ', after this period'}
-                    </span>
-                  )}
-                </summary>
-                <div class="body">
-                  {previous !== undefined && (
-                    <Edits before={detail.robots[previous].text} after={detail.robots[version].text} />
-                  )}
-                  <RobotsListing
-                    file={detail.robots[version]}
-                    tooFast={tooFastByLine(result, version)}
-                    room={mostLines}
-                  />
-                </div>
-              </details>
-            );
-          })}
+          {shown.map(entryOf)}
           <More count={robots.length - shown.length} noun="file" />
         </div>
       </>
@@ -77,14 +60,14 @@ function tooFastByLine({ crawlers }: AuditResult, version: number): Map<number, 
   return counts;
 }
 
-function Mistake({ finding, result: { robots } }: { finding: RobotsFinding; result: AuditResult }) {
-  const { message, effect, fix, line, version, severity } = finding;
+function mistake(finding: RobotsFinding, { result, labels }: View) {
+  const { message, effect, fix, version, severity } = finding;
   return (
     <div class={`callout ${severity === 'note' ? 'note' : 'caution'}`}>
       <strong>{message}</strong>
       <p>{effect}</p>
       <p>
-        <b>Fix:</b> {fix} <small>{`${robots[version].host ?? ''} ${versionName(robots, version)} line ${line}`}</small>
+        <b>Fix:</b> {fix} <small>{`${result.robots[version].host ?? ''} ${labels.place(finding)}`}</small>
       </p>
     </div>
   );
@@ -99,7 +82,7 @@ function Edits({ before, after }: { before: string | null; after: string | null 
     <>
       {lines.slice(0, MOST.edits).map(({ text, agents }) => (
         <li>
-          <span class={`badge ${verb.toLowerCase()}`}>{verb}</span> <Code text={text} />{' '}
+          <Badge kind={verb.toLowerCase()}>{verb}</Badge> <Code text={text} />{' '}
           {agents.length > 0 && <small>for {someOf(agents)}</small>}
         </li>
       ))}

@@ -5,10 +5,8 @@ import { brief, percent } from '../../../base/words.js';
 import type { Kind } from '../../../rules/crawlers/types.js';
 import { describeGaps } from '../../trends.js';
 import { isGap, type ChartData, type ChartSeries, type Tone } from '../chart-data.js';
-import { total } from '../figures.js';
-import { busiestIn, Chart, slotStart } from '../parts/charts.js';
+import { busiestIn, Chart, slotStart, total } from '../parts/charts.js';
 import { numeric, Table } from '../parts/table.js';
-import { count } from '../parts/text.js';
 import { describeEdits, timeframeOf } from '../timeframe.js';
 import type { Section, View } from '../view.js';
 
@@ -50,11 +48,11 @@ export function trafficSection({ result, labels }: View): Section | null {
   const { crawlers, disguised, detail, load } = result;
   if (!detail?.axis || !detail.load) return null;
   const ofCrawlers = crawlers.flatMap((row) =>
-    row.detail ? { group: kindGroupOf(row), name: labels.crawler(row), values: row.detail.timeline.requests } : [],
+    row.detail ? { group: kindGroupOf(row), name: labels.name(row), values: row.detail.timeline.requests } : [],
   );
   const ofBrowsers = [
     { group: BROWSERS, values: detail.load.browsers },
-    ...detail.load.disguised.map((values, at) => ({ group: DISGUISED, name: labels.finding(disguised[at]), values })),
+    ...detail.load.disguised.map((values, at) => ({ group: DISGUISED, name: labels.name(disguised[at]), values })),
   ];
   const [drawn, drawnBrowsers] = [ofCrawlers, ofBrowsers].map((all: Source[]) =>
     sumBy(all, ({ values }) => total(values)),
@@ -118,31 +116,20 @@ function stack(sources: readonly Source[]): Pick<ChartData, 'stacked' | 'series'
 function Stack({ title, data }: { title: string; data: ChartData }) {
   if (data.series.length === 0) return null;
   const slots = [...data.series[0].values.keys()];
+  const hasNames = data.series.some(({ names }) => names?.length);
+  const cells = (slot: number) => [
+    { title: 'From (UTC)', class: 'tight', content: slotStart(data, slot) },
+    ...data.series.map(({ label, values }) =>
+      numeric(label, values[slot], isGap(data, slot) ? <small>no logs</small> : undefined),
+    ),
+    hasNames && { title: 'Busiest', class: 'tight', content: busiestIn(data, slot)?.name },
+  ];
   return (
     <div class="stack">
       <Chart data={data} title={title} />
       <details class="numbers">
         <summary>Show as a table</summary>
-        <Table<number>
-          label={`${title} over time`}
-          rows={slots}
-          most={slots.length}
-          columns={[
-            { title: 'From (UTC)', class: 'tight', value: (slot) => slotStart(data, slot) },
-            ...data.series.map(({ label, values }) =>
-              numeric<number>(
-                label,
-                (slot) => values[slot],
-                (slot) => (isGap(data, slot) ? <small>no logs</small> : count(values[slot])),
-              ),
-            ),
-            data.series.some(({ names }) => names?.length) && {
-              title: 'Busiest',
-              class: 'tight',
-              value: (slot) => busiestIn(data, slot)?.name ?? '',
-            },
-          ]}
-        />
+        <Table label={`${title} over time`} rows={slots} cells={cells} />
       </details>
     </div>
   );
