@@ -11,7 +11,8 @@ export interface Command {
   description: string;
   /** The help of each option, by name. One that takes no value has it under `flag`. */
   options: Record<string, string | { flag: string }>;
-  examples: readonly { purpose: string; command: string }[];
+  /** Command lines, by their purpose. The first also stands in the general help. */
+  examples: Record<string, string>;
   exitStatuses: string;
   /** Checks every argument, and only then imports the code that does the work. */
   run(args: Arguments): Promise<ExitStatus>;

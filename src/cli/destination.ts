@@ -6,7 +6,7 @@ import { identityOf, walk } from '../input/folders.js';
 import { SIGNATURE_SIZE } from '../input/foreign.js';
 import { splitHost } from '../input/host-prefix.js';
 import { readStart } from '../input/stored.js';
-import { Arguments, UsageError } from './arguments.js';
+import { UsageError, type Arguments } from './arguments.js';
 
 const NAMES_OF_STDOUT = ['-', '/dev/stdout'];
 const INPUT_OPTIONS = ['robots', 'proposed', 'crawlers', 'sitemap', 'ip-ranges', 'state', 'config'];

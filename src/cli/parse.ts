@@ -21,7 +21,7 @@ export function parseArguments(
 ): Arguments | null {
   const parser = createParser(args)
     .usage(`Usage: crawlwatch ${command.name} ${command.synopsis}\n\n${command.description}`)
-    .epilogue(`${describeExamples(command.examples)}\n\nExit status: ${command.exitStatuses}`);
+    .epilogue(`${describeExamples(Object.entries(command.examples))}\n\nExit status: ${command.exitStatuses}`);
   for (const [name, help] of Object.entries<Command['options'][string]>({ ...command.options, config: CONFIG_HELP })) {
     if (typeof help === 'string') parser.option(name, { describe: help, type: 'string', requiresArg: true });
     else parser.option(name, { describe: help.flag, type: 'boolean' });
@@ -35,7 +35,7 @@ export function parseArguments(
 
 /** Handles arguments that name no command: prints the help or the version, or throws. */
 export function parseWithoutCommand(commands: readonly Command[], args: readonly string[]): void {
-  const examples = commands.map((command) => command.examples[0]);
+  const examples = commands.map((command) => Object.entries(command.examples)[0]);
   const parser = createParser(args)
     .scriptName('')
     .usage('Usage: crawlwatch COMMAND [options]\n\nFinds the crawlers that ignore your robots.txt.')
@@ -53,8 +53,8 @@ function answerQuestions(parser: Argv, { help, version }: Record<string, unknown
   return Boolean(help || version);
 }
 
-function describeExamples(examples: Command['examples']): string {
-  return `Examples:\n${examples.map(({ purpose, command }) => `  # ${purpose}\n  ${command}`).join('\n\n')}`;
+function describeExamples(examples: [string, string][]): string {
+  return `Examples:\n${examples.map(([purpose, command]) => `  # ${purpose}\n  ${command}`).join('\n\n')}`;
 }
 
 // Values stay text, and operands are read from `_`: yargs would let bad numbers pass, and drop a lone `-`.

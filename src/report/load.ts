@@ -1,14 +1,12 @@
-// The ranking of the load, the disguised findings and refusals, in the words and columns that all reports share.
+// The ranking of the load, and refusals, in the words and columns that all reports share.
 import prettyBytes from 'pretty-bytes';
 import type { LoadEntry, Ranking } from '../audit/ranking.js';
-import { refusalOf } from '../audit/refusal.js';
-import type { Burden, CrawlerRow, DisguisedFinding, Load, Refusal } from '../audit/result.js';
+import type { Burden, CrawlerRow, Load, Refusal } from '../audit/result.js';
 import { sumBy } from '../base/collections.js';
-import { allOf, brief, counted, duration, minute, number, percent } from '../base/words.js';
+import { brief, counted, duration, minute, number, percent } from '../base/words.js';
 import { addBurdens } from '../disguises/merge.js';
-import { serverTime } from './cost.js';
 import type { Labels } from './text/labels.js';
-import { present, readablePath } from './words.js';
+import { present } from './words.js';
 
 /** An entry of the ranking, or the sum of those that do not fit. */
 export type LoadLine = LoadEntry | (Burden & { kind: 'others'; count: number });
@@ -22,9 +20,6 @@ export interface LoadColumn {
 
 /** A smaller share of refusals is a few closed pages, and no attempt to block. */
 export const NOTABLY_REFUSED = 0.01;
-
-export const INFERENCE =
-  "These requests have browsers' user-agents, but seem to come from programs. That is inferred from their behaviour, and is no verdict.";
 
 /** The first `most` entries, the browsers wherever they rank, and one line for all the others. */
 export function loadLines({ entries }: Ranking, most: number): LoadLine[] {
@@ -96,32 +91,4 @@ export function gotThrough(refusals: readonly Refusal[], whose = 'its'): string 
 
 export function describeRefusal(refusal: Refusal): string {
   return `Refused since ${minute(refusal.since)}: ${gotThrough([refusal])}.`;
-}
-
-/** What a finding seems to be, to follow its name. */
-export function natureOf(finding: DisguisedFinding): string {
-  const nature = finding.probing ? 'seems to be probing for holes' : 'seems to be crawling';
-  return refusalOf(finding) ? `${nature}, and is refused` : nature;
-}
-
-/** A finding's figures, by their labels. They hold no text from a log. */
-export function factsOf(finding: DisguisedFinding): Record<string, string> {
-  const { requests, clients, bytes, peakPerMinute, serverErrors, refused, disallowed, estimate } = finding;
-  const from = clients > 1 ? ` from ${counted(clients, 'client')}` : '';
-  const time = serverTime(finding);
-  const refusal = refusalOf(finding);
-  return {
-    Load: `${counted(requests, 'request')}${from}, up to ${number(peakPerMinute)} a minute${estimate ? ' (estimated from a sample)' : ''}`,
-    Cost: allOf(present(prettyBytes(bytes), time && `${time} of server time`, counted(serverErrors, 'server error'))),
-    Began: `${minute(finding.began)}, last seen ${minute(finding.lastSeen)}`,
-    ...(refused > 0 && { Refused: `${counted(refused, 'request')}; ${number(requests - refused)} got through` }),
-    ...(refusal &&
-      refusal.admitted < requests - refused && { Since: `${minute(refusal.since)}, ${gotThrough([refusal])}` }),
-    ...(disallowed > 0 && { Robots: `${counted(disallowed, 'request')} for disallowed paths` }),
-  };
-}
-
-/** Past its limit of shapes, the scan counts the rest under an empty one. */
-export function shapeName(shape: string): string {
-  return readablePath(shape) || '(other shapes)';
 }

@@ -7,20 +7,10 @@ import type { AuditResult, BrokenLine, CrawlerRow, DisguisedFinding, OperatorCos
 import { counted, duration, moment, number } from '../base/words.js';
 import { comparedRows, describeComparison } from './comparison.js';
 import { VISIT_MEANING, visitCells, withVisits } from './cost.js';
+import { factsOf, INFERENCE, natureOf, shapeName } from './disguised.js';
 import { headline } from './headline.js';
 import { describeProblems, summariseHealth, urlsCommandLine } from './health.js';
-import {
-  describeRefusal,
-  describeSearch,
-  factsOf,
-  INFERENCE,
-  loadColumns,
-  loadLines,
-  nameOfLine,
-  natureOf,
-  remarkOn,
-  shapeName,
-} from './load.js';
+import { describeRefusal, describeSearch, loadColumns, loadLines, nameOfLine, remarkOn } from './load.js';
 import { code, codeSpan, prose, typed } from './markdown-text.js';
 import type { Report } from './schema.js';
 import { cleanGroups, stillViolating, withVerdict } from './standing.js';

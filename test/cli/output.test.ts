@@ -41,6 +41,17 @@ test.each(['robots.txt', './access.log', 'soft', 'hard'])('--output %s does not 
   for (const [name, content] of Object.entries(FILES)) expect(t.read(name)).toBe(content);
 });
 
+test.each([
+  ['--config', 'config.json', 'config.json'],
+  ['--ip-ranges', 'lists', 'lists/gptbot.json'],
+])('no output replaces what %s names', (option, value, file) => {
+  const files = { 'config.json': '{}', 'lists/gptbot.json': '{ "prefixes": [{ "ipv4Prefix": "192.0.2.0/24" }] }' };
+  const t = scratch({ ...FILES, ...files });
+  const { status, stderr } = t.run([...AUDIT, option, value, '--output', file]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('would overwrite an input')]);
+  expect(t.read(file)).toBe(files[file]);
+});
+
 test('several outputs go each by its extension, and --format is for standard output', () => {
   const t = scratch(FILES);
   const { stdout } = t.run([...AUDIT, '--output', 'a.txt', '--output', '-', '--output', 'a.json', '--format', 'json']);

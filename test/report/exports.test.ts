@@ -100,3 +100,19 @@ test('the reports of analyze, nightly and report fit the JSON Schema', { timeout
 test('JSON has arrays of numbers on one line', () => {
   expect(render(scratch(FILES), 'json')).toMatch(/"requests": \[\d+(,\d+)*\],\n/);
 });
+
+test('a long command in Markdown is whole', () => {
+  const folder = `/${'catalogue-'.repeat(9)}/`;
+  const log =
+    crawl('Googlebot', { count: 200, gap: 60 }) + crawl('Googlebot', { count: 60, gap: 60, folder, status: 500 });
+  const markdown = render(scratch({ ...FILES, 'access.log': log }), 'markdown');
+  expect(markdown).toContain(`Next: \`crawlwatch urls LOG... --kind search --status 5xx --path ${folder}\``);
+});
+
+test('a long inferred layout on the page is whole', () => {
+  const line = (at) =>
+    `192.0.2.1|02/Mar/2026:06:00:${10 + at} +0000|${'x|'.repeat(40)}GET /${at} HTTP/1.1|200|Mozilla/5.0 (compatible; GPTBot/1.0)\n`;
+  const t = scratch({ ...FILES, 'access.log': Array.from({ length: 30 }, (_, at) => line(at)).join('') });
+  const [option] = /--log-format '.{250,}'/.exec(render(t, 'text'));
+  expect(render(t, 'html')).toContain(`<code>${option}</code>`);
+});

@@ -25,22 +25,15 @@ export const analyzeCommand: Command = {
     ...AUDIT_OPTIONS,
     ...LOG_OPTIONS,
   },
-  examples: [
-    { purpose: 'Who broke the rules?', command: 'crawlwatch analyze access.log --robots robots.txt' },
-    { purpose: 'Who is loading the site?', command: 'crawlwatch analyze access.log' },
-    {
-      purpose: 'Rotated logs too, saved as JSON',
-      command: 'crawlwatch analyze access.log* --robots robots.txt --output audit.json',
-    },
-    {
-      purpose: 'A robots.txt that changed on 2 March',
-      command: 'crawlwatch analyze logs/ --robots old.txt --robots new.txt@2026-03-02T10:00Z',
-    },
-    {
-      purpose: 'The latest lines, failing if there is a violator',
-      command: 'tail access.log | crawlwatch analyze - --robots robots.txt --fail-on violator',
-    },
-  ],
+  examples: {
+    'Who broke the rules?': 'crawlwatch analyze access.log --robots robots.txt',
+    'Who is loading the site?': 'crawlwatch analyze access.log',
+    'Rotated logs too, saved as JSON': 'crawlwatch analyze access.log* --robots robots.txt --output audit.json',
+    'A robots.txt that changed on 2 March':
+      'crawlwatch analyze logs/ --robots old.txt --robots new.txt@2026-03-02T10:00Z',
+    'The latest lines, failing if there is a violator':
+      'tail access.log | crawlwatch analyze - --robots robots.txt --fail-on violator',
+  },
   exitStatuses: '0 if the audit ran, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {

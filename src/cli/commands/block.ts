@@ -35,33 +35,27 @@ export const blockCommand: Command = {
     ...SOURCE_OPTIONS,
     robots: OPTIONAL_RULES.robots,
   },
-  examples: [
-    { purpose: 'Who would be blocked, and who spared?', command: 'crawlwatch block access.log --robots robots.txt' },
-    {
-      purpose: 'Rules for nginx against a flood',
-      command: 'crawlwatch block access.log --disguised --output crawlwatch.nginx',
-    },
-    {
-      purpose: 'Rules for nginx, from stored history',
-      command: 'crawlwatch block --state state/ --format nginx --output crawlwatch.conf',
-    },
-  ],
+  examples: {
+    'Who would be blocked, and who spared?': 'crawlwatch block access.log --robots robots.txt',
+    'Rules for nginx against a flood': 'crawlwatch block access.log --disguised --output crawlwatch.nginx',
+    'Rules for nginx, from stored history': 'crawlwatch block --state state/ --format nginx --output crawlwatch.conf',
+  },
   exitStatuses: '0 if the list was made, even an empty one; 2 if it could not be, or only from a part of the input.',
 
   async run(args) {
     const source = readSource(args, readLogOptions);
     const [add, throttle, spare] = [args.list('add'), args.list('throttle'), args.list('spare')];
     const output = new Output(args, blockFormats(args.choice('suggest', ['refuse', 'allow'])));
-    const replaced = args.list('output').filter(holdsText);
-    replaced.forEach(protectConfiguration);
+    args.list('output').filter(holdsText).forEach(protectConfiguration);
 
     const { block } = await import('../../jobs/block.js');
     const { rangesIn } = await import('../../answers/block/targets.js');
     const { describeChanges } = await import('../../report/block/changes.js');
     const list = await withProgress({ ...source, add, throttle, spare, disguised: args.flag('disguised') }, block);
     try {
+      const replaced = args.list('output').filter(holdsText);
       for (const file of replaced) keepList(file, list);
-      const before = replaced.map((file) => (holdsText(file) ? readFileSync(file, 'utf8') : ''));
+      const before = replaced.map((file) => readFileSync(file, 'utf8'));
       await output.write(list);
       for (const { name, reason } of list.spared)
         if (rangesIn(add).includes(name)) complain(`--add ${name} was left out. ${reason}`);

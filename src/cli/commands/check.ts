@@ -17,16 +17,11 @@ export const checkCommand: Command = {
     ...shared('crawlers'),
     ...outputOptions(CHECK_FORMATS),
   },
-  examples: [
-    {
-      purpose: 'May Googlebot fetch these pages?',
-      command: "crawlwatch check --robots robots.txt --agent Googlebot /cart '/search?q=tea'",
-    },
-    {
-      purpose: 'A user-agent from a log, answered in JSON',
-      command: "crawlwatch check --robots robots.txt --agent 'CCBot/2.0' /cart --format json",
-    },
-  ],
+  examples: {
+    'May Googlebot fetch these pages?': "crawlwatch check --robots robots.txt --agent Googlebot /cart '/search?q=tea'",
+    'A user-agent from a log, answered in JSON':
+      "crawlwatch check --robots robots.txt --agent 'CCBot/2.0' /cart --format json",
+  },
   exitStatuses: '0 if every URL is allowed, 1 if one is disallowed, 2 if the check could not be done.',
 
   async run(args) {

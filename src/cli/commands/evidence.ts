@@ -20,16 +20,11 @@ export const evidenceCommand: Command = {
     ...SOURCE_OPTIONS,
     site: 'The site that the file is about. With logs, a robots.txt without a host belongs to it',
   },
-  examples: [
-    {
-      purpose: 'Text for an e-mail',
-      command: 'crawlwatch evidence access.log --robots robots.txt --crawler GPTBot',
-    },
-    {
-      purpose: 'The last 30 days of history, as Markdown',
-      command: 'crawlwatch evidence --state state --since 30d --crawler GPTBot --output bot.md',
-    },
-  ],
+  examples: {
+    'Text for an e-mail': 'crawlwatch evidence access.log --robots robots.txt --crawler GPTBot',
+    'The last 30 days of history, as Markdown':
+      'crawlwatch evidence --state state --since 30d --crawler GPTBot --output bot.md',
+  },
   exitStatuses: '0 if the file was written, 2 if it could not be, or only from a part of the logs.',
 
   async run(args) {

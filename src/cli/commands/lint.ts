@@ -11,10 +11,10 @@ export const lintCommand: Command = {
   description:
     'Lists the mistakes in a robots.txt, each with its line, its effect and its fix. FILE may be a URL, or - for standard input.',
   options: { robots: 'The robots.txt, if no FILE is named', ...shared('crawlers'), ...outputOptions(LINT_FORMATS) },
-  examples: [
-    { purpose: 'Is anything wrong with this file?', command: 'crawlwatch lint robots.txt' },
-    { purpose: 'The findings in JSON', command: 'crawlwatch lint robots.txt --format json' },
-  ],
+  examples: {
+    'Is anything wrong with this file?': 'crawlwatch lint robots.txt',
+    'The findings in JSON': 'crawlwatch lint robots.txt --format json',
+  },
   exitStatuses: '0 if there is no error (warnings and notes pass), 1 if there is one, 2 if the file could not be read.',
 
   async run(args) {

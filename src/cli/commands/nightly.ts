@@ -30,12 +30,9 @@ export const nightlyCommand: Command = {
     // Not --since and --until: lines outside a period would be marked as read, and so be lost to the history.
     ...shared('log-format', 'timezone', 'date-order', 'trusted-proxy', 'threads', 'engine'),
   },
-  examples: [
-    {
-      purpose: 'What is new since the last run?',
-      command: 'crawlwatch nightly logs/ --robots robots.txt --state state',
-    },
-  ],
+  examples: {
+    'What is new since the last run?': 'crawlwatch nightly logs/ --robots robots.txt --state state',
+  },
   exitStatuses: '0 if the run was stored, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {

@@ -15,10 +15,10 @@ export const rangesCommand: Command = {
     timeout: 'Seconds to wait for each list. By default 30',
     ...shared('crawlers'),
   },
-  examples: [
-    { purpose: 'Download every list', command: 'crawlwatch ranges --output ranges' },
-    { purpose: 'Only those of two crawlers', command: 'crawlwatch ranges --output ranges Googlebot GPTBot' },
-  ],
+  examples: {
+    'Download every list': 'crawlwatch ranges --output ranges',
+    'Only those of two crawlers': 'crawlwatch ranges --output ranges Googlebot GPTBot',
+  },
   exitStatuses: '0 if every list was saved, 2 if any was not.',
 
   async run(args) {

@@ -21,10 +21,10 @@ export const reportCommand: Command = {
     ...AUDIT_OPTIONS,
     'trusted-proxy': "A proxy's address or CIDR range, which then proves nothing about a crawler. Repeat it for more",
   },
-  examples: [
-    { purpose: 'Two servers together', command: 'crawlwatch report web1.part web2.part' },
-    { purpose: 'The last 30 days of history', command: 'crawlwatch report --state state --since 30d' },
-  ],
+  examples: {
+    'Two servers together': 'crawlwatch report web1.part web2.part',
+    'The last 30 days of history': 'crawlwatch report --state state --since 30d',
+  },
   exitStatuses: '0 if the audit ran, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {

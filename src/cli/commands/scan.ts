@@ -18,10 +18,10 @@ export const scanCommand: Command = {
     output: 'Write the part to this file. By default to standard output, unless that is a terminal',
     ...LOG_OPTIONS,
   },
-  examples: [
-    { purpose: "One server's logs", command: 'crawlwatch scan /var/log/nginx --robots robots.txt --output web1.part' },
-    { purpose: 'From a pipe to a pipe', command: 'cat access.log | crawlwatch scan - --robots robots.txt >web1.part' },
-  ],
+  examples: {
+    "One server's logs": 'crawlwatch scan /var/log/nginx --robots robots.txt --output web1.part',
+    'From a pipe to a pipe': 'cat access.log | crawlwatch scan - --robots robots.txt >web1.part',
+  },
   exitStatuses: '0 if the scan ran, 2 if it could not be done, or only in part.',
 
   async run(args) {

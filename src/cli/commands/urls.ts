@@ -33,17 +33,11 @@ export const urlsCommand: Command = {
     ...shared('ip-ranges', 'verify-dns', 'dns-server'),
     ...LOG_OPTIONS,
   },
-  examples: [
-    {
-      purpose: 'Everything, for a spreadsheet',
-      command: 'crawlwatch urls access.log --robots robots.txt --output urls.csv',
-    },
-    { purpose: 'What failed for search engines?', command: 'crawlwatch urls access.log --kind search --status 5xx' },
-    {
-      purpose: 'Where did Googlebot go?',
-      command: 'crawlwatch urls access.log --crawler Googlebot --by folder --depth 2',
-    },
-  ],
+  examples: {
+    'Everything, for a spreadsheet': 'crawlwatch urls access.log --robots robots.txt --output urls.csv',
+    'What failed for search engines?': 'crawlwatch urls access.log --kind search --status 5xx',
+    'Where did Googlebot go?': 'crawlwatch urls access.log --crawler Googlebot --by folder --depth 2',
+  },
   exitStatuses: '0 if the table was made, 2 if it could not be, or only in part.',
 
   async run(args) {

@@ -26,13 +26,10 @@ export const watchCommand: Command = {
     format: 'text, the default, or json: one audit a line',
     ...shared('ip-ranges', 'tolerance', 'log-format', 'timezone', 'date-order', 'trusted-proxy', 'engine'),
   },
-  examples: [
-    { purpose: 'Who is loading the site now?', command: 'crawlwatch watch access.log --robots robots.txt' },
-    {
-      purpose: "A container's last five minutes",
-      command: 'docker logs -f --since 10m web | crawlwatch watch - --window 5m',
-    },
-  ],
+  examples: {
+    'Who is loading the site now?': 'crawlwatch watch access.log --robots robots.txt',
+    "A container's last five minutes": 'docker logs -f --since 10m web | crawlwatch watch - --window 5m',
+  },
   exitStatuses:
     '0 if it was stopped or its pipes ended, 2 if it could not start, or a pipe that ended was not understood.',
 
@@ -46,6 +43,8 @@ export const watchCommand: Command = {
     const stop = new AbortController();
     const onSignal = (): void => stop.abort();
     for (const signal of STOP_SIGNALS) process.once(signal, onSignal);
+    // A write to the screen has no callback, and fails when the terminal is gone.
+    process.stdout.on('error', () => undefined);
     const screen = !isJson && canRedraw(process.stdout) ? new Screen() : null;
     const snapshot = (result: WatchResult): string => `${renderWatch(result, lookOfStdout(), SNAPSHOT_HEIGHT)}\n`;
     let last: WatchResult | undefined;

@@ -20,16 +20,11 @@ export const whatIfCommand: Command = {
     ...shared('tolerance'),
     ...LOG_OPTIONS,
   },
-  examples: [
-    {
-      purpose: 'What would a new robots.txt change?',
-      command: 'crawlwatch what-if access.log --robots robots.txt --proposed new.txt',
-    },
-    {
-      purpose: 'Stop a deployment that would change anything for a crawler',
-      command: 'crawlwatch what-if logs/ --robots old.txt --proposed new.txt --fail-on change',
-    },
-  ],
+  examples: {
+    'What would a new robots.txt change?': 'crawlwatch what-if access.log --robots robots.txt --proposed new.txt',
+    'Stop a deployment that would change anything for a crawler':
+      'crawlwatch what-if logs/ --robots old.txt --proposed new.txt --fail-on change',
+  },
   exitStatuses: '0 if the replay ran, 1 if --fail-on matched, 2 if it could not be done, or only in part.',
 
   async run(args) {

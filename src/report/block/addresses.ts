@@ -1,7 +1,8 @@
 import type { BlockList } from '../../answers/block/result.js';
 import { sumBy } from '../../base/collections.js';
 import { counted } from '../../base/words.js';
-import { comment, explained, fileOf, headerComment, notesOf } from './comments.js';
+import { comment, explained, fileOf, headerComment } from './comments.js';
+import { notesOf } from './comments.js';
 
 /** Every line is an address or a comment, so that dropping the comments leaves a list for a firewall. */
 export function renderAddresses(list: BlockList): string {

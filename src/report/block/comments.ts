@@ -1,4 +1,4 @@
-// The words that all forms of a block list share, and comments that are safe in any server's syntax.
+// The words that all forms of a block list share, and the skeleton of a file, with comments that are safe in any syntax.
 import type { AddressRule, AgentRule, BlockList, LimitRule, Omission } from '../../answers/block/result.js';
 import { groupBy, inBatches } from '../../base/collections.js';
 import { allOfFirst, counted, minute, number } from '../../base/words.js';
@@ -8,20 +8,14 @@ import { present } from '../words.js';
 /** Without double quotes, backslashes, braces, `$`, `%` and `<`: Caddy expands `{$X}` and Apache joins lines even in a comment. */
 const UNSAFE = /[^\p{L}\p{M}\w .,:;/()+=*@'!?-]/gu;
 const LONGEST_COMMENT = 2000;
-export const MOST_NAMED = 20;
 const WIDTH = 110;
 /** A line of .htaccess may hold 8,190 characters. */
 const ADDRESSES_PER_LINE = 50;
+export const MOST_NAMED = 20;
 
 export const INCOMPLETE = 'INCOMPLETE: some input could not be read, so this list may be wrong in either direction.';
 const NOTHING_READ = 'No request was read, so nothing was checked.';
 const NOT_CHECKED = 'No impostor is listed, since names were not checked. Add --ip-ranges DIR or --verify-dns.';
-
-/** Any text as comment lines. */
-export function comment(text: string): string[] {
-  const words = text.slice(0, LONGEST_COMMENT).replaceAll('"', "'");
-  return wrap(words.replace(/(?<=\d)%/g, ' percent').replace(UNSAFE, '?'), WIDTH).map((line) => `# ${line}`);
-}
 
 export function describePeriod({ period }: BlockList): string {
   return period ? `logs of ${minute(period.from)} to ${minute(period.until)} UTC` : 'logs without requests';
@@ -70,6 +64,26 @@ export function describeRule(rule: AgentRule | AddressRule | LimitRule): string 
   return `${'address' in rule ? rule.address : rule.name}: ${rule.reason} ${rate}${rule.date ? effect : 'Not in these logs.'}`;
 }
 
+export function namesOf(entries: readonly { name: string }[]): string {
+  const names = entries.map(({ name }) => name);
+  return allOfFirst(names, MOST_NAMED);
+}
+
+/** A line for each reason. */
+export function byReason(omissions: readonly Omission[]): string[] {
+  const groups = groupBy(omissions, ({ reason }) => reason);
+  return [...groups].map(([reason, group]) => `${namesOf(group)}: ${reason}`);
+}
+
+export const notesOf = (list: BlockList): string[] =>
+  list.identityChecked ? list.notes : [NOT_CHECKED, ...list.notes];
+
+/** Any text as comment lines. */
+export function comment(text: string): string[] {
+  const words = text.slice(0, LONGEST_COMMENT).replaceAll('"', "'");
+  return wrap(words.replace(/(?<=\d)%/g, ' percent').replace(UNSAFE, '?'), WIDTH).map((line) => `# ${line}`);
+}
+
 /** A server's lines, below comments on the rules that they stand for. */
 export function explained(rules: (AgentRule | AddressRule | LimitRule)[], ...lines: string[]): string[] {
   return [...rules.map(describeRule).flatMap(comment), ...lines];
@@ -86,39 +100,21 @@ export function byAddressSet(
   });
 }
 
-export function namesOf(entries: readonly { name: string }[]): string {
-  const names = entries.map(({ name }) => name);
-  return allOfFirst(names, MOST_NAMED);
-}
-
-/** A line for each reason. */
-export function byReason(omissions: readonly Omission[]): string[] {
-  const groups = groupBy(omissions, ({ reason }) => reason);
-  return [...groups].map(([reason, group]) => `${namesOf(group)}: ${reason}`);
-}
-
 /** How every file opens. */
 export function headerComment(list: BlockList, title: string): string[] {
   const warnings = list.complete ? [] : [INCOMPLETE, ...list.problems.slice(0, MOST_NAMED)];
   return [`crawlwatch ${title}, from ${describePeriod(list)}.`, ...warnings].flatMap(comment);
 }
 
-export const notesOf = (list: BlockList): string[] => present(!list.identityChecked && NOT_CHECKED, ...list.notes);
-
 /** A file of server rules, which begins with how to use it and what it covers and leaves out. */
-export function serverFile(
-  list: BlockList,
-  server: string,
-  usage: readonly string[],
-  parts: readonly string[][],
-): string {
-  const coverage = present(
-    isEmpty(list) && describeEmpty(list, 'There is nothing to block.'),
+export function serverFile(list: BlockList, server: string, usage: string[], parts: string[][]): string {
+  const coverage = [
+    ...(isEmpty(list) ? [describeEmpty(list, 'There is nothing to block.')] : []),
     ...describeCount(list),
     ...notesOf(list),
     ...byReason(list.unblockable).map((line) => `Cannot safely block ${line}`),
     ...byReason(list.spared).map((line) => `Spared ${line}`),
-  );
+  ];
   return fileOf([[...headerComment(list, `block list for ${server}`), ...usage], coverage.flatMap(comment), ...parts]);
 }
 

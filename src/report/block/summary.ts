@@ -1,5 +1,5 @@
 import type { BlockList } from '../../answers/block/result.js';
-import { allOf, counted, number } from '../../base/words.js';
+import { allOf, counted } from '../../base/words.js';
 import { TextPage, type Look } from '../text/page.js';
 import { present } from '../words.js';
 import {
@@ -31,8 +31,7 @@ export function renderSummary(list: BlockList, look: Look): string {
   const section = (title: string, items: readonly string[]): void => {
     if (items.length === 0) return;
     page.heading(title);
-    for (const item of items.slice(0, MOST_SHOWN)) page.paragraph(item, 0, '- ');
-    if (items.length > MOST_SHOWN) page.paragraph(`And ${number(items.length - MOST_SHOWN)} more: see --format json.`);
+    page.some(items, MOST_SHOWN, 0, (item) => page.paragraph(item, 0, '- '));
   };
 
   if (!list.complete) page.paragraph({ text: INCOMPLETE, tone: 'bad' });

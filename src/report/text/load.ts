@@ -3,17 +3,8 @@ import { rankLoad, type LoadResult } from '../../audit/ranking.js';
 import { nowRefused } from '../../audit/refusal.js';
 import type { CrawlerRow, DisguisedFinding } from '../../audit/result.js';
 import { minute, number, percent } from '../../base/words.js';
-import {
-  factsOf,
-  INFERENCE,
-  loadColumns,
-  loadLines,
-  nameOfLine,
-  natureOf,
-  remarkOn,
-  shapeName,
-  type LoadLine,
-} from '../load.js';
+import { factsOf, INFERENCE, natureOf, shapeName } from '../disguised.js';
+import { loadColumns, loadLines, nameOfLine, remarkOn, type LoadColumn, type LoadLine } from '../load.js';
 import type { Labels } from './labels.js';
 import type { Span, TextCell, TextPage, Tone } from './page.js';
 import { fit, widthOf } from './printable.js';
@@ -27,17 +18,19 @@ const NOTHING: Span = { text: '-', tone: 'faint' };
 /** The `most` busiest, the browsers, and one line for all the others. */
 export function addRanking(page: TextPage, result: LoadResult, labels: Labels, most: number): void {
   const ranking = rankLoad(result);
-  const columns = loadColumns(ranking);
-  const cellsOf = (line: LoadLine): TextCell[] => [
-    ['Load', { text: nameOfLine(line, labels), tone: TONES[line.kind] }],
-    ...columns.map(({ title, text }): TextCell => [title, text(line) ?? NOTHING]),
-  ];
   if (ranking.entries.length > 0) page.gap();
-  page.table(loadLines(ranking, most), cellsOf, (line, room) => {
+  page.table(loadLines(ranking, most), rankingCells(loadColumns(ranking), labels), (line, room) => {
     // An address that is cut short is of no use.
     const isCut = line.kind === 'disguised' && widthOf(nameOfLine(line, labels)) > room;
     page.aside(isCut ? labels.name(line.finding) : remarkOn(line), 2);
   });
+}
+
+export function rankingCells(columns: readonly Omit<LoadColumn, 'value'>[], labels: Labels) {
+  return (line: LoadLine): TextCell[] => [
+    ['Load', { text: nameOfLine(line, labels), tone: TONES[line.kind] }],
+    ...columns.map(({ title, text }): TextCell => [title, text(line) ?? NOTHING]),
+  ];
 }
 
 export function addRefused(page: TextPage, subjects: readonly (CrawlerRow | DisguisedFinding)[], labels: Labels): void {

@@ -8,22 +8,22 @@ import { MINUTE, secondsOf } from '../../base/time.js';
 import { counted, duration, moment, number } from '../../base/words.js';
 import type { DisguisedFinding } from '../../tally/browser-traffic.js';
 import { mainRule } from '../broken-rules.js';
+import { shapeName } from '../disguised.js';
 import { headline } from '../headline.js';
 import {
   describeSearch,
   gotThrough,
   loadColumns,
   loadLines,
-  nameOfLine,
   NOTABLY_REFUSED,
   remarkOn,
-  shapeName,
   type LoadLine,
 } from '../load.js';
 import { stillViolating } from '../standing.js';
 import { describeFault, describeUnexcused, roughly } from '../words.js';
 import { labelsFor, type Labels } from './labels.js';
-import { GUTTER, TextPage, type Look, type TextCell, type Tone } from './page.js';
+import { rankingCells } from './load.js';
+import { GUTTER, TextPage, type Look, type Tone } from './page.js';
 import { fit } from './printable.js';
 
 const MOST_ROWS = 30;
@@ -110,12 +110,8 @@ function addLoad(page: TextPage, result: WatchResult, labels: Labels, most: numb
     sumBy(columns, ({ title, text }) => GUTTER.length + maxOf(lines, (line) => text(line)?.length ?? 0, title.length));
   for (const title of DISPENSABLE)
     if (taken() + NAME_WIDTH > width) columns = columns.filter((column) => column.title !== title);
-  const cellsOf = (line: LoadLine): TextCell[] => [
-    ['Load', { text: nameOfLine(line, labels), tone: line.kind === 'disguised' ? 'caution' : undefined }],
-    ...columns.map(({ title, text }): TextCell => [title, text(line) ?? '-']),
-  ];
   page.gap();
-  page.table(lines, cellsOf, (line) => {
+  page.table(lines, rankingCells(columns, labels), (line) => {
     const text = remarkOn(line) || remarkOnRefusals(line);
     if (text) page.line([{ text, tone: 'faint' }], 2);
   });

@@ -1,4 +1,5 @@
 // Charts. Sizes are SVG attributes, because the page's policy forbids style attributes.
+import type { ComponentChildren } from 'preact';
 import { maxOf, sumBy } from '../../../base/collections.js';
 import { DAY, HOUR, isoDate, isoTime, MINUTE } from '../../../base/time.js';
 import { counted, duration, minute, number } from '../../../base/words.js';
@@ -6,7 +7,6 @@ import { printable } from '../../text/printable.js';
 import { present } from '../../words.js';
 import type { ChartData, ChartSeries, Timeframe, Tone } from '../chart-data.js';
 import { List } from './text.js';
-import type { ComponentChildren } from 'preact';
 
 /** The number of steps in a bar's height. */
 const SPARK_HEIGHT = 40;

@@ -1,5 +1,5 @@
 // Small pieces of text that many sections share.
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, RenderableProps } from 'preact';
 import type { CrawlerRow } from '../../../audit/result.js';
 import { brief, counted, number } from '../../../base/words.js';
 import { standingOf, type Standing } from '../../standing.js';
@@ -27,11 +27,7 @@ export function Code({ text, verbatim }: { text: string; verbatim?: boolean }) {
   return <code>{fitPath(verbatim ? text : readablePath(text), LONGEST.code)}</code>;
 }
 
-/** Each text on a line of its own, as a fact's value. */
-export function codeLines(texts: readonly string[]) {
-  return lines(texts.map((text) => <Code text={text} />));
-}
-
+/** Each item on a line of its own, as a fact's value. */
 export function lines(items: ComponentChildren[]) {
   return items.length > 0 && items.map((item) => <div>{item}</div>);
 }
@@ -49,13 +45,7 @@ export function Name({ name, remark }: { name: string; remark: string }) {
   );
 }
 
-type EntryProps = {
-  id?: string;
-  class?: string;
-  open: boolean;
-  summary: ComponentChildren[];
-  children: ComponentChildren;
-};
+type EntryProps = RenderableProps<{ id?: string; class?: string; open: boolean; summary: ComponentChildren[] }>;
 
 /** One entry in a card of profiles. */
 export function Entry({ summary, children, ...attributes }: EntryProps) {

@@ -20,6 +20,7 @@ const isTimed = ({ cost }: OperatorCost) => cost.serverMillis !== null;
 export function costSection(view: View): Section | null {
   const { operators } = view.result;
   if (operators.length === 0) return null;
+  const { entries } = view.ranking;
   return {
     id: 'cost',
     tab: 'Cost',
@@ -36,13 +37,7 @@ export function costSection(view: View): Section | null {
         </div>
         <div class="card" data-list>
           <h3>Everyone, by requests</h3>
-          <Table
-            label="Cost by crawler"
-            rows={view.ranking.entries}
-            most={MOST.rows}
-            sortable
-            cells={lineCells(view)}
-          />
+          <Table label="Cost by crawler" rows={entries} most={MOST.rows} sortable cells={lineCells(view)} />
         </div>
         <Budgets operators={operators} />
       </>
@@ -84,11 +79,8 @@ function operatorCells(rows: readonly OperatorCost[]) {
     const { cost, requests, referrals } = row;
     const name = <Name name={nameOf(row)} remark={counted(row.crawlers, 'crawler')} />;
     const visits = referrals === null ? <span class="faint">unknown</span> : number(referrals);
-    const perVisit = numeric(
-      'Requests per visit',
-      referrals ? requests / referrals : 0,
-      requestsPerVisit(row) ?? count(0),
-    );
+    const ratio = referrals ? requests / referrals : 0;
+    const perVisit = numeric('Requests per visit', ratio, requestsPerVisit(row) ?? count(0));
     return [
       { title: 'Operator', value: nameOf(row), content: name },
       gaugeCell('Share of data', cost.bytes, most, 'blue'),

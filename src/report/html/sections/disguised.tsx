@@ -1,7 +1,7 @@
 // What seems to be crawlers that pose as browsers, each with its figures and the reasons.
 import type { DisguisedFinding } from '../../../audit/result.js';
 import { brief, counted, number } from '../../../base/words.js';
-import { factsOf, INFERENCE, natureOf, shapeName } from '../../load.js';
+import { factsOf, INFERENCE, natureOf, shapeName } from '../../disguised.js';
 import { Code, Entry, Facts, lines, More, Name } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 

@@ -4,7 +4,7 @@ import { moment, number } from '../../../base/words.js';
 import { layoutOptions } from '../../invocation.js';
 import { describeLines } from '../../words.js';
 import { numeric, Table } from '../parts/table.js';
-import { Code, codeLines, Facts, lines } from '../parts/text.js';
+import { Code, Facts, lines } from '../parts/text.js';
 import type { Section, View } from '../view.js';
 
 const MOST_FILES = 50;
@@ -17,7 +17,7 @@ export function inputSection({ result: { input, period }, labels }: View): Secti
   const facts = {
     Period: period && `${moment(period.from)} to ${moment(period.until)} UTC`,
     Lines: describeLines(input),
-    Layout: codeLines(layoutOptions(input.files)),
+    Layout: lines(layoutOptions(input.files).map((option) => <code>{option}</code>)),
     Skipped: lines(skipped),
   };
   const cells = (file: FileSummary) => [

@@ -6,8 +6,9 @@ import { countOffences, OFFENCES, type Offence } from '../../../audit/offences.j
 import { refusalOf } from '../../../audit/refusal.js';
 import { allOf, brief, capitalised, counted, minute, number } from '../../../base/words.js';
 import type { Kind } from '../../../rules/crawlers/types.js';
+import { natureOf } from '../../disguised.js';
 import type { Options } from '../../invocation.js';
-import { natureOf, subjectOf } from '../../load.js';
+import { subjectOf } from '../../load.js';
 import { Command } from '../parts/command.js';
 import type { OfCrawler, View } from '../view.js';
 

@@ -1,6 +1,5 @@
 // Each crawler in detail: its timeline, what it broke, and where it went.
 import prettyBytes from 'pretty-bytes';
-import type { Offences } from '../../../audit/excuses.js';
 import type { CrawlerRow, GapBin, Timeline } from '../../../audit/result.js';
 import { platform } from '../../../base/platform.js';
 import { counted, duration, minute, moment, number } from '../../../base/words.js';
@@ -10,18 +9,7 @@ import { describeFetches } from '../../words.js';
 import type { ChartSeries, Timeframe, Tone } from '../chart-data.js';
 import { budgetLists, Traps } from '../parts/budget.js';
 import { Bars, Chart } from '../parts/charts.js';
-import {
-  Callout,
-  Code,
-  codeLines,
-  CrawlerName,
-  Entry,
-  Facts,
-  List,
-  More,
-  VerdictBadge,
-  WebLink,
-} from '../parts/text.js';
+import { Callout, Code, lines, CrawlerName, Entry, Facts, List, More, VerdictBadge, WebLink } from '../parts/text.js';
 import { timeframeOf } from '../timeframe.js';
 import type { OfCrawler, Section, View } from '../view.js';
 
@@ -93,14 +81,14 @@ function Offences({ row, view, most }: OfCrawler & { most: { rules: number; exam
   );
   return (
     <>
-      {broken.map(({ rule, what, remark, lines }) => (
+      {broken.map(({ rule, what, remark, lines: shown }) => (
         <div class="offence">
           <p>
             <b class={rule.unexcused > 0 ? 'bad' : undefined}>{`${number(rule.requests)} ${what}`}</b>
             {describeExcused(rule)} <Code text={rule.text} /> <small>{view.labels.place(rule)}</small>
           </p>
           {remark && <p>{remark}</p>}
-          <List items={lines.map(lineOf)} />
+          <List items={shown.map(lineOf)} />
         </div>
       ))}
       <More count={row.rules.length - most.rules} noun="rule" />
@@ -138,7 +126,7 @@ function moreFacts(row: CrawlerRow) {
       `Of ${counted(row.disallowed, 'disallowed request')}, ${number(cost.disallowedServed)} served and ${number(cost.disallowedRefused)} refused`,
     'robots.txt': describeFetches(row.robotsTxt),
     Identity: row.identityBasis.join('; ') || 'Not checked: anyone can send this name.',
-    'User-agent': codeLines(row.userAgents.slice(0, MOST.agents)),
+    'User-agent': lines(row.userAgents.slice(0, MOST.agents).map((agent) => <Code text={agent} />)),
     'Operator says': declared.summary,
     'Its page': declared.page && <WebLink url={declared.page} />,
   };
