@@ -12,7 +12,7 @@ const CLEAR_BELOW = '\x1b[J';
 const USUAL = { columns: 80, rows: 24 };
 
 /** Gives at most `height` lines. */
-export type Render = (look: Look, height: number) => string;
+type Render = (look: Look, height: number) => string;
 
 export class Screen {
   private render: Render | undefined;

@@ -1,12 +1,11 @@
 // One screen of the live view: the rates, the answer, the ranking of the load, and a line for each offender.
 import { rankLoad } from '../../audit/ranking.js';
 import { nowRefused } from '../../audit/refusal.js';
-import type { CrawlerRow } from '../../audit/result.js';
+import type { CrawlerRow, DisguisedFinding } from '../../audit/result.js';
 import type { Covered, PreviousWindow, WatchResult } from '../../audit/watch-result.js';
 import { maxOf, sumBy } from '../../base/collections.js';
 import { MINUTE, secondsOf } from '../../base/time.js';
 import { counted, duration, moment, number } from '../../base/words.js';
-import type { DisguisedFinding } from '../../tally/browser-traffic.js';
 import { mainRule } from '../broken-rules.js';
 import { shapeName } from '../disguised.js';
 import { headline } from '../headline.js';
