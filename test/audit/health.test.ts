@@ -66,7 +66,7 @@ test.each(['text', 'markdown', 'html'])('the %s report says so in its headline, 
   expect(report).toMatch(/(^|\*\*|<h1>)Search engines are getting server errors under \/blog\/:/);
   expect(report).toContain('It began on 2026-05-25 and still goes on');
   expect(report).toContain('/blog/post-0');
-  expect(report).toMatch(/crawlwatch urls \S+ --kind search --status 5xx --path \/blog\//);
+  expect(report).toMatch(/crawlwatch urls \S+ (--robots robots\.txt )?--kind search --status 5xx --path \/blog\//);
 });
 
 test('a healthy site gets one line', () => {
