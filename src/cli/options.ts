@@ -1,9 +1,8 @@
 // The options that several commands share: their help, and how they are read.
 import { DATE_ORDERS } from '../formats/times.js';
-import type { CompareOptions } from '../jobs/compare.js';
-import type { AnalyzeOptions, HistoryOptions, SitemapOptions } from '../jobs/options.js';
+import type { AnalyzeOptions, CompareOptions, HistoryOptions, SitemapOptions } from '../jobs/options.js';
 import type { SourceOptions } from '../jobs/source.js';
-import { Arguments, UsageError } from './arguments.js';
+import { UsageError, type Arguments } from './arguments.js';
 import type { Command } from './command.js';
 
 const MOST_THREADS = 256;
