@@ -86,7 +86,11 @@ function MainFigures({ view: { result, ranking } }: { view: View }) {
       value: number(load.disguised),
       note: `${percent(load.disguised, ranking.requests)} of all, inferred`,
     },
-    offence('Requests for disallowed pages', 'disallowed', 'none were made'),
+    offence(
+      'Requests for disallowed pages',
+      'disallowed',
+      load.disguised > 0 ? 'none by a named crawler' : 'none were made',
+    ),
     offence('Requests that came too fast', 'tooFast', hasDelay ? 'none came too fast' : 'no delay was asked'),
     {
       label: 'Data sent to crawlers',

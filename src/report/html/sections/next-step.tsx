@@ -43,7 +43,9 @@ export function ViolatorStep({ row, view }: OfCrawler) {
       {ask} its operator to stop. This drafts the letter, with the evidence, and sends nothing:
     </Command>
   );
-  return step(sentence, letter, (canRefuse || !canWrite) && blockCommand(view, refuse));
+  const isUndated = row.kind === 'search' && row.rules.some(({ version }) => view.result.robots[version].from === null);
+  const doubt = isUndated && <p>Search engines seldom break a rule, so first make sure that it was in force then.</p>;
+  return step(sentence, doubt, letter, (canRefuse || !canWrite) && blockCommand(view, refuse));
 }
 
 /** For the heaviest finding that the site still lets in, or a crawler that makes most of the load. */
