@@ -1,5 +1,8 @@
 // Runs programs. A command is an array: the program, then its arguments.
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BenchError } from './errors.mjs';
 
@@ -11,6 +14,13 @@ export const node = (script, ...args) => [process.execPath, projectFile(script),
 export const shell = (script, args) => ['sh', '-c', script, 'sh', ...args];
 
 export const isInstalled = (program) => !spawnSync(program, ['--version'], { stdio: 'ignore' }).error;
+
+/** An empty folder, which is removed when the benchmark ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'crawlwatch-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
 
 /** Returns `{ stdout, stderr }`, or throws if the command fails. `output` may be 'ignore' or a file descriptor. */
 export function run([program, ...args], output = 'pipe') {

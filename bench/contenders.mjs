@@ -9,15 +9,18 @@
 //   absent          optional: why it cannot run here
 //   isSlow          optional: the run that gives its answer is also its only timed run
 //   workload        optional: what it reads, for its rates
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
 import { buildSync } from 'esbuild';
-import { isInstalled, node, projectFile, run, shell } from './commands.mjs';
-import { countAgents, expectedCounts } from './workload/answers.mjs';
+import { isInstalled, node, projectFile, run, scratchFolder, shell } from './commands.mjs';
+import { countAgents, countUncrawled, expectedCounts } from './workload/answers.mjs';
 
 const AUDIT_COUNTS = ['requests', 'disallowed', 'tooFast'];
+const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
 
 export function crawlwatch(workload, ...options) {
-  const audit = node('dist/analyze.cjs', workload.log, '--robots', workload.robots, ...options);
+  const audit = node('dist/analyze.cjs', ...[workload.log].flat(), '--robots', workload.robots, ...options);
   const command = workload.openFiles ? shell(`ulimit -n ${workload.openFiles} && exec "$@"`, audit) : audit;
   const name = options.length > 0 ? `crawlwatch \`${options.join(' ')}\`` : 'crawlwatch';
   return {
@@ -27,6 +30,80 @@ export function crawlwatch(workload, ...options) {
     answerCommand: [...command, '--format', 'json'],
     ...(workload.totals ? totals(workload) : countsPerCrawler(workload, workload.counts ?? AUDIT_COUNTS)),
   };
+}
+
+/** Adds to an audit's answer what shows that an option or a format took effect. */
+function checkingAlso(contender, read, expected) {
+  return {
+    ...contender,
+    answer: (output) => [contender.answer(output), read(JSON.parse(output))],
+    expected: async () => [await contender.expected(), await expected()],
+  };
+}
+
+export function jsonReport(workload) {
+  return { ...crawlwatch(workload, '--format', 'json'), answerCommand: undefined };
+}
+
+export function behindProxy(workload) {
+  const proxiesIn = ({ crawlers }) =>
+    crawlers.filter(({ detail }) => detail.addresses.top[0].address.startsWith('10.'));
+  return checkingAlso(crawlwatch(workload, '--trusted-proxy', '10.0.0.0/24'), proxiesIn, () => []);
+}
+
+export function withSitemap(workload, { file, pages }) {
+  return checkingAlso(
+    { ...crawlwatch(workload, '--sitemap', file), name: 'crawlwatch `--sitemap`' },
+    ({ sitemap }) => [sitemap.listed, sitemap.neverCrawled.count],
+    async () => [pages.length, await countUncrawled(workload, pages)],
+  );
+}
+
+export function inferredLayout(workload) {
+  return checkingAlso(
+    crawlwatch(workload),
+    ({ input }) => input.files[0].format,
+    () => 'inferred',
+  );
+}
+
+export function fromPipe(workload) {
+  const audit = crawlwatch({ ...workload, log: '-', original: workload, name: 'from a pipe' });
+  const piped = (command) => shell('log=$1; shift; cat "$log" | "$@"', [workload.log, ...command]);
+  return { ...audit, command: piped(audit.command), answerCommand: piped(audit.answerCommand) };
+}
+
+/** Each run starts without a state. The answer is the report on what it stored. */
+export function firstNightly(workload) {
+  const state = join(scratchFolder(), 'state');
+  const nightly = node('dist/crawlwatch.cjs', 'nightly', workload.log, '--robots', workload.robots, '--state', state);
+  const afresh = 'state=$1; shift; rm -rf "$state"; "$@"';
+  const thenReport = `${afresh} > /dev/null && "$1" "$2" report --state "$state" --format json`;
+  return {
+    name: 'crawlwatch `nightly`, first run',
+    workload,
+    command: shell(afresh, [state, ...nightly]),
+    answerCommand: shell(thenReport, [state, ...nightly]),
+    ...countsPerCrawler(workload, AUDIT_COUNTS),
+  };
+}
+
+export function withRequests(workload) {
+  const file = join(scratchFolder(), 'requests.csv');
+  function countOffences() {
+    const counts = { disallowed: 0, tooFast: 0 };
+    const count = ({ offences }) => {
+      if (offences.includes('disallowed')) counts.disallowed++;
+      if (/fast/i.test(offences)) counts.tooFast++;
+    };
+    parse(readFileSync(file), { columns: true, on_record: count });
+    return counts;
+  }
+  const audit = { ...crawlwatch(workload, '--requests', file), name: 'crawlwatch `--requests`' };
+  return checkingAlso(audit, countOffences, async () => {
+    const rows = await expectedCounts(workload);
+    return { disallowed: sum(rows, 'disallowed'), tooFast: sum(rows, 'tooFast') };
+  });
 }
 
 /** Each request of the workload's crawlers has a URL of its own, and so a row. */
@@ -133,11 +210,11 @@ export function bareNode() {
   return { name: '`node -e 0`', command: [process.execPath, '-e', '0'], answer: String, expected: () => '' };
 }
 
-export function gunzip(workload) {
-  const { command, absent } = systemCommand('gzip', '-dc', workload.log);
+export function decompressor(workload, program) {
+  const { command, absent } = systemCommand(program, '-dc', workload.log);
   const checksumOf = (writer) => shell('"$@" | cksum', writer);
   return {
-    name: '`gzip -dc` to /dev/null',
+    name: `\`${program} -dc\` to /dev/null`,
     workload,
     command,
     absent,
@@ -155,6 +232,21 @@ export function awkYardstick(workload) {
     ...systemCommand('mawk', '-F"', '{n[$6]++} END{print length(n)}', workload.log),
     answer: Number,
     expected: () => countAgents(workload),
+  };
+}
+
+export function search(workload) {
+  const names = ['GPTBot', 'ClaudeBot'];
+  return {
+    name: "`rg -c`, counting two crawlers' lines",
+    workload,
+    ...systemCommand('rg', '--no-config', '-c', names.join('|'), workload.log),
+    answer: Number,
+    expected: async () =>
+      sum(
+        (await expectedCounts(workload)).filter(({ name }) => names.includes(name)),
+        'requests',
+      ),
   };
 }
 
@@ -184,7 +276,6 @@ function countsPerCrawler(workload, counts) {
 
 /** For a workload whose generator counted it. The rows must add up, so that folding loses no request. */
 function totals(workload) {
-  const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
   return {
     answer(output) {
       const { input, crawlers, disguised } = JSON.parse(output);

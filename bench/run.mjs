@@ -51,7 +51,7 @@ async function runSuite(suite, workload, { runs, check }) {
   console.log(check ? contenders.map(({ name }) => `- ${name}: right`).join('\n') : formatResults(results));
   for (const [, { name, absent }] of all) if (absent) console.log(`\nLeft out: ${name}, as ${absent}.`);
   if (check) return [];
-  const resultOf = (contender) => results[contenders.indexOf(contender)] ?? { time: NaN, memory: NaN };
+  const resultOf = (contender) => results[contenders.indexOf(contender)] ?? { contender, time: NaN, memory: NaN };
   return suite.figures(Object.fromEntries(all.map(([key, contender]) => [key, resultOf(contender)])));
 }
 

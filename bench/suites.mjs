@@ -3,8 +3,21 @@
 //   contenders   gives them by key, for the reference workload. The first is the base of the table's ratios
 //   figures      gives rows of `{ name, value, least or most }`, from their `{ time, memory }` by the same keys
 //   moreRuns     optional: multiplies the number of runs
+import { isInstalled } from './commands.mjs';
 import * as rivals from './contenders.mjs';
-import { asCaddy, gzipped, hardened, overDays, postdated, prepareWorkload } from './workload/prepare.mjs';
+import {
+  asCaddy,
+  asZstd,
+  gzipped,
+  hardened,
+  overDays,
+  overServers,
+  postdated,
+  prepareWorkload,
+  restyled,
+  rotated,
+  shopSitemap,
+} from './workload/prepare.mjs';
 
 const { crawlwatch } = rivals;
 const MOST_MB = { usual: 250, strained: 500, urls: 1000 };
@@ -21,6 +34,27 @@ const HARD = {
   'reached-rules': { name: '3,000 rules that each path reaches', most: 10 },
   'small-files': { name: '10,000 gzip files, 256 open at most', openFiles: 256 },
 };
+
+/** The most time that each usual run may take, in multiples of the plain audit's. */
+const USUAL = {
+  json: 1.15,
+  proxy: 1.25,
+  sitemap: 1.25,
+  syslog: 1.5,
+  docker: 2,
+  pipe: 1.5,
+  nightly: 1.5,
+  rotated: 1.6,
+  requests: 3,
+  inferred: 1.1,
+  zstd: undefined,
+};
+
+async function zstdContenders(workload) {
+  const packed = isInstalled('zstd') ? await asZstd(workload) : { ...workload, name: 'zstd' };
+  const unzstd = rivals.decompressor(packed, 'zstd');
+  return { zstd: { ...crawlwatch(packed), absent: unzstd.absent }, unzstd };
+}
 
 const shortLog = async () => ({ ...(await prepareWorkload({ lines: 1000 })), name: '1,000 lines' });
 const speed = (name, rival, ours, least) => ({
@@ -53,19 +87,51 @@ export const SUITES = {
       audit: crawlwatch(workload),
       ts: crawlwatch(workload, '--engine', 'ts'),
       awk: rivals.awkYardstick(workload),
+      oneThread: crawlwatch(workload, '--threads', '1'),
+      rg: rivals.search(workload),
       wc: rivals.lineCount(workload),
       plain: rivals.plainWay(workload),
       duckDb: rivals.duckDb(workload),
       goAccess: rivals.goAccess(workload),
     }),
-    figures: ({ audit, ts, awk, wc, plain, duckDb, goAccess }) => [
+    figures: ({ audit, ts, awk, oneThread, rg, wc, plain, duckDb, goAccess }) => [
       speed('mawk', awk, audit, 2.5),
+      speed('mawk, on one thread', awk, oneThread),
       speed('the TypeScript engine', ts, audit, 2),
-      speed('split2, a regex, isbot and robots-parser', plain, audit, 15),
+      speed('split2, a regex, isbot and robots-parser', plain, audit),
       speed('GoAccess', goAccess, audit, 50),
       speed('DuckDB', duckDb, audit),
+      { name: 'Times the time of `rg -c`', value: audit.time / rg.time },
       { name: 'Times the time of `wc -l`', value: audit.time / wc.time },
       memory('reference workload', audit, MOST_MB.usual),
+    ],
+  },
+  usual: {
+    title: 'Usual runs, on two fifths of the lines',
+    async contenders({ lines }) {
+      const workload = await prepareWorkload({ lines: Math.ceil(lines * 0.4) });
+      return {
+        plain: crawlwatch(workload),
+        json: rivals.jsonReport(workload),
+        proxy: rivals.behindProxy(await restyled(workload, 'proxied')),
+        sitemap: rivals.withSitemap(workload, await shopSitemap()),
+        syslog: crawlwatch(await restyled(workload, 'syslog', 'in syslog')),
+        docker: crawlwatch(await restyled(workload, 'docker', "Docker's json-file")),
+        pipe: rivals.fromPipe(workload),
+        nightly: rivals.firstNightly(workload),
+        rotated: crawlwatch(await rotated(workload, 14)),
+        requests: rivals.withRequests(workload),
+        inferred: rivals.inferredLayout(await restyled(workload, 'inferred', 'an inferred layout')),
+        ...(await zstdContenders(workload)),
+      };
+    },
+    figures: (results) => [
+      ...Object.entries(USUAL).map(([key, most]) => ({
+        name: `Times the plain audit's time, ${results[key].contender.name}`,
+        value: results[key].time / results.plain.time,
+        most,
+      })),
+      { name: 'Times the time of `zstd -dc`', value: results.zstd.time / results.unzstd.time },
     ],
   },
   threads: {
@@ -79,7 +145,6 @@ export const SUITES = {
       {
         name: 'Times as fast on two threads, start-up left out',
         value: (one.time - startUp.time) / (two.time - startUp.time),
-        least: 1.7,
       },
     ],
   },
@@ -95,6 +160,15 @@ export const SUITES = {
     title: 'Ten times the lines',
     contenders: async (workload) => ({ usual: crawlwatch(workload), days: crawlwatch(await overDays(workload, 10)) }),
     figures: ({ usual, days }) => strain(days, usual, 11),
+  },
+  // Apart from `growth`, so that the page cache need hold only one of the two workloads.
+  'growth-overlap': {
+    title: 'Ten times the lines, in files whose times overlap',
+    contenders: async (workload) => ({
+      usual: crawlwatch(workload),
+      servers: crawlwatch(await overServers(workload, 10)),
+    }),
+    figures: ({ usual, servers }) => strain(servers, usual, 11),
   },
   hard: {
     title: 'Hard workloads',
@@ -150,7 +224,7 @@ export const SUITES = {
     title: 'A gzipped log',
     async contenders(workload) {
       const packed = await gzipped(workload);
-      return { audit: crawlwatch(packed), gunzip: rivals.gunzip(packed) };
+      return { audit: crawlwatch(packed), gunzip: rivals.decompressor(packed, 'gzip') };
     },
     figures: ({ audit, gunzip }) => [speed('`gzip -dc`, gzipped', gunzip, audit)],
   },

@@ -7,12 +7,10 @@ const RECORDED = JSON.parse(readFileSync(projectFile('bench/workload/expected.js
 const computed = new Map();
 
 /** Rows of `{ name, requests, disallowed, tooFast }`. For one that is not recorded, the plain way is the reference. */
-export async function expectedCounts({ lines, agents, log, robots, original, days = 1 }) {
-  if (original) {
-    const rows = await expectedCounts(original);
-    return rows.map((row) => ({ ...row, requests: row.requests * days, disallowed: row.disallowed * days }));
-  }
-  if (lines in RECORDED && !agents)
+export async function expectedCounts({ lines, agents, seed, log, robots, original, parts }) {
+  if (original) return expectedCounts(original);
+  if (parts) return addUp((await Promise.all(parts.map(expectedCounts))).flat());
+  if (lines in RECORDED && !agents && !seed)
     return Object.entries(RECORDED[lines]).map(([name, counts]) => ({ name, ...counts }));
   if (!computed.has(log)) {
     // People's lines are left out, as the plain way would remember each of their user-agents.
@@ -21,6 +19,21 @@ export async function expectedCounts({ lines, agents, log, robots, original, day
     computed.set(log, JSON.parse(stdout).crawlers);
   }
   return computed.get(log);
+}
+
+function addUp(rows) {
+  const sum = (name, key) => rows.reduce((total, row) => total + (row.name === name ? row[key] : 0), 0);
+  const names = [...new Set(rows.map(({ name }) => name))];
+  return names.map((name) => ({ name, requests: sum(name, 'requests'), disallowed: sum(name, 'disallowed') }));
+}
+
+/** How many of `pages` no crawler asked for in a combined log. */
+export async function countUncrawled({ log }, pages) {
+  const left = new Set(pages);
+  for await (const line of createInterface({ input: createReadStream(log) })) {
+    if (/bot|spider|externalagent/i.test(line.slice(line.lastIndexOf(' "')))) left.delete(line.split(' ', 7)[6]);
+  }
+  return left.size;
 }
 
 /** The number of distinct user-agents in a combined log. */

@@ -1,21 +1,33 @@
 // Makes each workload once and keeps it in build/workloads/. A workload has:
 //
-//   log, robots, lines   a file or folder, its robots.txt, and its number of lines
+//   log, robots, lines   a file, files or a folder, its robots.txt, and its number of lines
 //   bytes                optional: its size, uncompressed
 //   name                 optional: how it differs from the reference workload
 //   original             optional: the workload that holds the same requests, and so has the same counts
+//   parts                optional: the workloads whose counts add up to its own
 //   counts               optional: which of those counts hold for it
 //   totals               optional: its own counts
 //   openFiles            optional: the limit under which it is to be read
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { node, projectFile, shell } from '../commands.mjs';
+import { slug } from './wildcards.mjs';
 
 const GENERATOR = 'bench/workload/generate.mjs';
 const HARD_GENERATOR = 'bench/workload/hard.mjs';
+const RESTYLER = 'bench/workload/restyle.mjs';
 /** The generator's day in November 2026. */
 const FIRST_DAY = 2;
 
@@ -34,6 +46,52 @@ export async function gzipped(original) {
   return { ...original, log, original, name: 'gzipped' };
 }
 
+export async function asZstd(original) {
+  const log = await keep(`${idOf(original)}.log.zst`, (file) => runInto(file, ['zstd', '-c', original.log]));
+  return { ...original, log, original, name: 'zstd' };
+}
+
+/** `style` is one of those that restyle.mjs writes. */
+export async function restyled(original, style, name) {
+  const version = shortHash(sourceOf(RESTYLER) + idOf(original));
+  const log = await keep(`${style}-${version}.log`, (file) => runInto(file, node(RESTYLER, style, original.log)));
+  return { ...original, log, original, bytes: statSync(log).size, name };
+}
+
+/** The log cut into gzip files, of which the oldest has the highest number. */
+export async function rotated(original, files) {
+  const script = `split -l "$2" -d "$1" "$3/" && n=$4 && for part in "$3"/*; do
+    gzip < "$part" > "$3/access.log.$n.gz" && rm "$part" && n=$((n - 1)) || exit; done`;
+  const log = await keep(`${files}-rotated-${idOf(original)}`, (folder) => {
+    mkdirSync(folder);
+    return runAside(shell(script, [original.log, Math.ceil(original.lines / files), folder, files]));
+  });
+  return { ...original, log, original, name: `${files} rotated gzip files` };
+}
+
+/** The shop's collections and its best-known products, in a file as large as the protocol allows. */
+export async function shopSitemap() {
+  const paths = (folder, length) => Array.from({ length }, (_, n) => `/${folder}/${slug(n)}`);
+  const pages = [...paths('collections', 3000), ...paths('products', 47_000)];
+  const entries = pages.map((page) => `<url><loc>https://shop.example${page}</loc><lastmod>2026-10-01</lastmod></url>`);
+  const start = '<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">';
+  const text = `${start}\n${entries.join('\n')}\n</urlset>\n`;
+  return { pages, file: await keep(`sitemap-${shortHash(text)}.xml`, (file) => writeFileSync(file, text)) };
+}
+
+/** One day's logs of several servers, each with requests of its own. */
+export async function overServers(first, servers) {
+  const others = Array.from({ length: servers - 1 }, (_, n) => prepareWorkload({ lines: first.lines, seed: n + 2 }));
+  return joined(first, [first, ...(await Promise.all(others))], `${servers} servers' files of one day`);
+}
+
+/** A request in one part bears on the pace of those in the others, so `tooFast` does not add up. */
+function joined({ robots }, parts, name) {
+  const sum = (key) => parts.reduce((total, part) => total + part[key], 0);
+  const log = parts.map((part) => part.log);
+  return { log, robots, lines: sum('lines'), bytes: sum('bytes'), parts, counts: ['requests', 'disallowed'], name };
+}
+
 /** A file for each day. Changing the date gives what the generator's `--day` gives, much sooner. */
 export async function overDays(original, days) {
   const date = (day) => `${String(FIRST_DAY + day).padStart(2, '0')}/Nov/2026:`;
@@ -43,9 +101,7 @@ export async function overDays(original, days) {
       runInto(join(folder, `access.log.${days - day}`), ['sed', `s|${date(0)}|${date(day)}|`, original.log]);
     return Promise.all(Array.from({ length: days }, write));
   });
-  const size = { lines: original.lines * days, bytes: original.bytes * days };
-  // The pace of one day's last requests bears on the next day's first, so `tooFast` is no multiple.
-  return { ...original, ...size, log, original, days, counts: ['requests', 'disallowed'], name: `${days} days' files` };
+  return { ...joined(original, Array(days).fill(original), `${days} days' files`), log };
 }
 
 /** `watch` takes a request from the future for one that has just come, so its window holds all of these. */
@@ -90,5 +146,5 @@ async function keep(name, write) {
 const runAside = ([program, ...args]) => promisify(execFile)(program, args);
 const runInto = (file, command) => runAside(shell('file=$1; shift; LC_ALL=C "$@" > "$file"', [file, ...command]));
 const sourceOf = (path) => readFileSync(projectFile(path), 'utf8');
-const idOf = ({ log }) => shortHash(`${log} ${statSync(log).mtimeMs}`);
+const idOf = ({ log }) => shortHash(`${realpathSync(log)} ${statSync(log).mtimeMs}`);
 const shortHash = (content) => createHash('sha256').update(content).digest('hex').slice(0, 8);

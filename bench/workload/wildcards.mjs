@@ -3,7 +3,7 @@
 const RULES = 3000;
 const WORDS =
   'linen oak wool travel kettle lamp desk trail winter studio canvas copper garden field atlas harbor'.split(' ');
-const slug = (n) => `${WORDS[n % 16]}-${WORDS[(n >> 4) % 16]}-${n}`;
+export const slug = (n) => `${WORDS[n % 16]}-${WORDS[(n >> 4) % 16]}-${n}`;
 
 /** As a large shop writes them: most begin with a folder, and a third with a wildcard. */
 export function shopRules() {
