@@ -39,6 +39,8 @@ const EPOCH = /^(?:\d{10}(?:\d{3}){0,3}(?:\.\d+)?|1\.\d{9,}e\+?(?:0?9|12|15|18))
 /** Days since 1900, as a spreadsheet shows a time that has lost its format. */
 export const SERIAL = /^[3-6]\d{4}[.,]\d{5,}$/;
 const SERIAL_OF_1970 = 25_569;
+/** A clock, or the digits of a serial or compact time. It spares most values the other patterns. */
+const SIGN_OF_TIME = /\d:\d\d|\d{5}/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)[T _-]?(\d\d)(\d\d)(\d\d)/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i;
 /** As C's ctime and `date` write it: `Mar  2 10:00:00 CET 2026`. */
@@ -88,7 +90,7 @@ export function orderShownBy({ date: [first, second] }: Spelling): DateOrder | n
 
 /** Null for a count of seconds since 1970, and for what is no time. */
 export function spellingOf(logged: string): Spelling | null {
-  if (logged.length > LONGEST) return null;
+  if (logged.length > LONGEST || !SIGN_OF_TIME.test(logged)) return null;
   let text = logged.replaceAll('\\/', '/').replace(/^[\s["']+|[\s"']+$|(?<!\[[a-z].*)\]$/gi, '');
   if (SERIAL.test(text)) {
     const seconds = Math.round(((Number(text.replace(',', '.')) - SERIAL_OF_1970) * MILLIS.day) / 1000);

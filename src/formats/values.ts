@@ -52,7 +52,20 @@ const SHAPES: readonly (readonly [Field, Shape, number])[] = [
 
 /** The field that a column holds, to judge by its values alone. Any URL counts as a referrer, any number as a size. */
 export function fieldOfValues(values: readonly (string | undefined)[]): Field | undefined {
-  return SHAPES.find(([, shape, share]) => shareOf(values, shape) > share)?.[0];
+  const present = values.filter((value): value is string => !isMissing(value));
+  return SHAPES.find(([, shape, share]) => exceeds(present, shape, share))?.[0];
+}
+
+/** Whether more than a share of the values have a shape. It stops as soon as that is settled. */
+function exceeds(values: readonly string[], shape: Shape, share: number): boolean {
+  let [least, most] = [0, values.length];
+  for (const value of values) {
+    if (shape.test(value)) least++;
+    else most--;
+    if (least / values.length > share) return true;
+    if (most / values.length <= share) break;
+  }
+  return false;
 }
 
 /** The bare name in a URL or a Host header. */

@@ -61,6 +61,10 @@ const PARTS: readonly Part[] = [
   // nginx's errors are known by their time and level together.
   part(TIMESTAMPED, String.raw`(?!\S{10} \S{8} \[[a-z]+\] \d+#)\[?(?<time>${TIME})\]?:?(?:[ \t]+|$)`),
 ];
+const ANY_PART = new RegExp(
+  `^(?:${PARTS.map(({ pattern }) => pattern.source.replace(/\(\?<\w+>/g, '(?:')).join('|')})`,
+  'u',
+);
 /** A label that only its colour sets apart, as stern and foreman print it. */
 // eslint-disable-next-line no-control-regex
 const COLOURED = /^(?:\x1b\[[\d;]*[A-Za-z])*?(?:\x1b\[[1-9][\d;]*m[^\x1b]{1,200}\x1b\[0?m ?){1,4}/;
@@ -78,6 +82,7 @@ const SIGN_OF_AGENT = /Mozilla\/|(?:bot|spider|crawler)\/\d/i;
 
 /** The prefix of at least a third of the lines: start-up output may stand among them. */
 export function findPrefixWrapper(lines: readonly string[]): LineWrapper | undefined {
+  if (!lines.some((line) => ANY_PART.test(line))) return undefined;
   const others = lines.filter((line) => line !== '' && !isRemark(line));
   const isCommon = (found: readonly unknown[]): boolean => found.length > 0 && found.length * 3 >= others.length;
   // Bars all along a line stand between its own fields.

@@ -9,8 +9,9 @@ const QUOTED_REQUEST = / ""[A-Z]+ \S+ HTTP\/[\d.]+"" /;
 
 /** What the first lines seem to be wrapped in. Only detecting a format inside can confirm it. */
 export function findWrapper(lines: readonly string[]): LineWrapper | undefined {
-  const first = lines.slice(0, LINES_TO_TELL).map(cleanLine);
-  const json = findJsonWrapper(lines.map(cleanLine));
+  const clean = lines.map(cleanLine);
+  const first = clean.slice(0, LINES_TO_TELL);
+  const json = findJsonWrapper(clean);
   if (!json) return findCellWrapper(first) ?? findPrefixWrapper(first);
   // A shipper may have read the lines from syslog, or from a container's output.
   const prefix = findPrefixWrapper(first.flatMap((line) => json.open(line) ?? []).map(({ text }) => text));

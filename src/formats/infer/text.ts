@@ -97,7 +97,8 @@ function compileIfExact(template: string, lines: readonly string[], rows: readon
     throw error;
   }
   const samples = sampleLines([layout], lines);
-  const values = new Set(rows.flat().map(({ value }) => value));
+  const values = new Set<string>();
+  for (const row of rows) for (const { value } of row) values.add(value);
   const hasTimes = samples.every((sample) => values.has(timeOf(sample)) || values.has(sample[Field.Date] ?? '\n'));
   return samples.length > 0 && hasTimes && findMisreading(samples, layout) === undefined ? layout : null;
 }
