@@ -7,6 +7,7 @@
 //   4. matches the path against the rules in force          paths/
 //
 // It allocates nothing, and asks the host only about text that it has not seen before.
+export { unwrapDocker, unwrappedEnd } from './docker';
 export { fingerprint } from './fingerprint';
 export { EXTENSIONS, FORMAT, HEAP, INPUT, RECORDS, PREFILTERS } from './memory';
 export { describeBrowsers, examineBrowser, hashRequests, scan, setDefaultSite } from './scan';

@@ -2,6 +2,7 @@
 import { readSync } from 'node:fs';
 import { Char } from '../base/ascii.js';
 import { CHUNK_SIZE, type Chunks } from './chunks.js';
+import { asChunk, takeRoom } from './reuse.js';
 
 export interface ByteRange {
   start: number;
@@ -16,9 +17,17 @@ export function wholeLines(descriptor: number, size: number, { start, end }: Byt
   return { start: first, end: first < end ? nextLine(descriptor, end, size) : first };
 }
 
+/** Chunks end with a line where they can, which saves their readers a copy. */
 // eslint-disable-next-line @typescript-eslint/require-await -- its callers also take real streams
 export async function* chunksOf(descriptor: number, { start, end }: ByteRange): Chunks {
-  for (let at = start; at < end; at += CHUNK_SIZE) yield readAt(descriptor, at, Math.min(CHUNK_SIZE, end - at));
+  for (let at = start; at < end;) {
+    const room = takeRoom();
+    const bytes = room.subarray(0, readSync(descriptor, room, 0, Math.min(CHUNK_SIZE, end - at), at));
+    const length = bytes.lastIndexOf(Char.LineFeed) + 1 || bytes.length;
+    if (length === 0) return;
+    yield asChunk(room, length);
+    at += length;
+  }
 }
 
 export function readAt(descriptor: number, offset: number, length: number): Buffer {

@@ -5,6 +5,7 @@ import { CHUNK_SIZE, peek, type Chunks } from './chunks.js';
 import { findCompression } from './compression/decompress.js';
 import { describeForeignFile, ForeignFile } from './foreign.js';
 import { STANDARD_INPUT, type LogFile } from './log-files.js';
+import { readStandardInput } from './standard-input.js';
 import { readStart, SNIFF_SIZE, unpack } from './stored.js';
 import { findUtf16, hasBareReturns, toLineFeeds, toUtf8, UTF16_START_LENGTH } from './text.js';
 
@@ -40,7 +41,7 @@ function hasWholeLine(head: Buffer): boolean {
 
 function streamStored({ path, size, member }: LogFile, members?: MemberReader): Chunks | Buffer[] {
   if (member && members) return members.read(path, member);
-  if (path === STANDARD_INPUT) return process.stdin;
+  if (path === STANDARD_INPUT) return readStandardInput();
   // A stream would take longer to set up than a small file takes to read.
   if (size !== null && size <= CHUNK_SIZE) return [readStart(path, size)];
   return createReadStream(path, { end: size === null ? undefined : size - 1, highWaterMark: CHUNK_SIZE });

@@ -1,20 +1,23 @@
 // Opens a task's file, finds its format, and feeds its lines to the matcher.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { HEAD_SIZE, type FormatSettings, type LogFormat } from '../formats/format.js';
-import type { FilePlan } from './rewrite/rewriter.js';
+import type { FilePlan, RewriteContext } from './rewrite/rewriter.js';
 import { planFile } from './file-plan.js';
 import { HeaderFinder, sectionFormat, SectionSplitter } from './w3c-sections.js';
 import { chunksOf, readAt, wholeLines, type ByteRange } from '../input/byte-range.js';
 import type { MemberReader } from '../input/archives/read-member.js';
 import { discard, type Chunks } from '../input/chunks.js';
 import type { LogFile } from '../input/log-files.js';
+import { release } from '../input/reuse.js';
 import { isPlainText, streamText } from '../input/streams.js';
+import type { LoadedEngine } from '../matcher/create.js';
 import type { Task } from './job.js';
 import type { LineBuffer } from '../scan/line-buffer.js';
 import { planStream } from './stream-plan.js';
 
 export interface TaskSink {
   settings: FormatSettings;
+  engine: LoadedEngine;
   lines: LineBuffer;
   members: MemberReader;
   /** Sets the format of the lines that follow. */
@@ -40,14 +43,14 @@ export async function readTask(file: LogFile, task: Task, sink: TaskSink): Promi
 }
 
 /**
- * A file's format, and whether it can be read from the middle, from at most its first 4 MiB of text.
+ * A file's format, and whether a later run can go on from its middle, from at most its first 4 MiB of text.
  * Not for a pipe, whose start would be used up, nor for a file in an archive.
  */
 export async function detectFile(file: LogFile, settings: FormatSettings): Promise<FilePlan> {
   const descriptor = openSync(file.path, 'r');
   try {
     const plan = await planPlainFile(descriptor, file.size ?? 0, settings);
-    if (plan) return plan;
+    if (plan) return { ...plan, isSplittable: plan.isSplittable && !plan.hasPieces };
   } finally {
     closeSync(descriptor);
   }
@@ -73,8 +76,12 @@ async function readPart(file: LogFile, descriptor: number, size: number, task: T
   if (range.start === range.end) return true;
   const header = format.changesAt === undefined ? null : headers.before(descriptor, range.start);
   if (header !== null) sink.setFormat(sectionFormat(header, format));
+  const linesBefore = (length: number): Buffer => {
+    const { start } = wholeLines(descriptor, size, { start: Math.max(0, range.start - length), end: range.start });
+    return readAt(descriptor, start, range.start - start);
+  };
   if (rewrite === null && format.changesAt === undefined) readRange(descriptor, range, sink.lines);
-  else await feedLines(chunksOf(descriptor, range), plan, sink);
+  else await feedLines(chunksOf(descriptor, range), plan, sink, { linesBefore, isLast: range.end === size });
   return true;
 }
 
@@ -99,11 +106,19 @@ async function readWhole(file: LogFile, sink: TaskSink): Promise<void> {
   await feedLines(text, plan, sink);
 }
 
-async function feedLines(text: Chunks, { format, rewrite }: FilePlan, sink: TaskSink): Promise<void> {
-  const { lines } = sink;
+async function feedLines(
+  text: Chunks,
+  { format, rewrite }: FilePlan,
+  sink: TaskSink,
+  part?: RewriteContext['part'],
+): Promise<void> {
+  const { lines, engine } = sink;
   const onHeader = (header: string): void => sink.setFormat(sectionFormat(header, format));
   const target = format.changesAt === undefined ? lines : new SectionSplitter((bytes) => lines.write(bytes), onHeader);
-  for await (const chunk of rewrite?.(text) ?? text) target.write(chunk);
+  for await (const chunk of rewrite?.(text, { engine, part }) ?? text) {
+    target.write(chunk);
+    release(chunk);
+  }
   lines.finish();
 }
 

@@ -31,6 +31,7 @@ export async function runThread(job: Job, thread: number): Promise<ThreadResult>
     try {
       await readTask(file, job.tasks[task], {
         settings: job.formats,
+        engine: job.engine,
         lines,
         members,
         onRead,

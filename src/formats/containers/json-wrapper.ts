@@ -2,6 +2,8 @@
 import { decodeUtf8 } from '../../base/utf8.js';
 import { cleanLine, type InnerLine, type LineWrapper } from './prefixes.js';
 
+export const DOCKER = 'Docker json-file';
+
 type JsonObject = Partial<Record<string, unknown>>;
 
 /** A request line, a user-agent or a URL alone is a field of the record. A whole line has a target, a status and more. */
@@ -39,7 +41,7 @@ export function findJsonWrapper(lines: readonly string[]): LineWrapper | undefin
   if (!isDocker && commonest === undefined) return undefined;
   const path = isDocker ? ['log'] : (JSON.parse(commonest ?? '') as string[]);
   return {
-    name: isDocker ? 'Docker json-file' : 'a JSON string',
+    name: isDocker ? DOCKER : 'a JSON string',
     hasPieces: isDocker,
     path,
     open(line) {

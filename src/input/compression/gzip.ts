@@ -1,63 +1,45 @@
-import { createGunzip, gunzipSync, type Gunzip } from 'node:zlib';
-import { peek, type Chunks } from '../chunks.js';
+// Node's gunzip stream takes new memory for all its output, and a turn on another thread for each piece. That costs
+// as much as inflating does, so the handle beneath the stream is called directly, as the package pngjs does too.
+import { constants, createGunzip, type Gunzip } from 'node:zlib';
+import { CHUNK_SIZE, type Chunks } from '../chunks.js';
+import { asChunk, takeRoom } from '../reuse.js';
 
-/** Large pieces keep zlib's thread busy while this one matches. */
-const INFLATED_PIECE = 1 << 20;
-/** A smaller file is inflated faster here than on zlib's thread, and expands to 32 MiB at most. */
-const SMALL_FILE = 32 << 10;
+interface Internals {
+  _handle: {
+    writeSync(flush: number, input: Buffer, at: number, length: number, output: Buffer, to: number, room: number): void;
+  };
+  /** What the last write left: bytes of room in the output, and bytes of the input. */
+  _writeState: Uint32Array;
+}
 
 export const isCut = (error: NodeJS.ErrnoException): boolean => error.code === 'Z_BUF_ERROR';
 
 export async function* decode(source: Chunks): Chunks {
-  const { head, all, isWhole } = await peek(source, SMALL_FILE);
-  const text = isWhole ? inflateIfIntact(head) : null;
-  yield* text ? [text] : inflateStream(all);
-}
-
-/** Null if the file is cut off or damaged, since only streaming recovers the part before the fault. */
-function inflateIfIntact(bytes: Buffer): Buffer | null {
-  try {
-    const { buffer, engine } = gunzipSync(bytes, { info: true }) as unknown as { buffer: Buffer; engine: Gunzip };
-    return engine.bytesWritten === bytes.length ? buffer : null;
-  } catch {
-    return null;
-  }
-}
-
-async function* inflateStream(source: Chunks): Chunks {
-  const gunzip = createGunzip({ chunkSize: INFLATED_PIECE });
-  let hasUnreadData = false;
-  // zlib drops the output of the call that fails, so it learns of the end only after its last write is done.
-  const feed = async (): Promise<void> => {
-    let offered = 0;
-    for await (const chunk of source) {
-      if (gunzip.bytesWritten === offered) await write(chunk);
-      if (gunzip.destroyed) return;
-      // zlib stops silently at a zero byte after a gzip member. That is right only if nothing but padding follows.
-      const unread = chunk.subarray(Math.max(0, gunzip.bytesWritten - offered));
-      hasUnreadData = unread.some((byte) => byte !== 0);
-      if (hasUnreadData) break;
-      offered += chunk.length;
+  const gunzip = createGunzip({ chunkSize: constants.Z_MIN_CHUNK }) as Gunzip & Internals;
+  gunzip.on('error', () => undefined);
+  /** Returns the input that zlib would not take. */
+  function* inflate(input: Buffer, flush: number): Generator<Buffer, Buffer> {
+    for (;;) {
+      const room = takeRoom();
+      gunzip._handle.writeSync(flush, input, 0, input.length, room, 0, CHUNK_SIZE);
+      if (gunzip.errored) throw gunzip.errored;
+      const [roomLeft, inputLeft] = gunzip._writeState;
+      input = input.subarray(input.length - inputLeft);
+      const text = asChunk(room, CHUNK_SIZE - roomLeft);
+      if (text.length > 0) yield text;
+      if (roomLeft > 0) return input;
     }
-    gunzip.end();
-  };
-  // A write that fails or is abandoned never calls back, which would leave the file open.
-  let endWrite = (): void => {};
-  gunzip.once('close', () => endWrite());
-  const write = (chunk: Buffer): Promise<void> =>
-    new Promise((resolve) => {
-      endWrite = resolve;
-      gunzip.write(chunk, () => resolve());
-    });
-
-  const feeding = feed();
-  feeding.catch((error: unknown) => gunzip.destroy(error as Error));
-  try {
-    yield* gunzip as Chunks;
-    await feeding;
-  } catch (error) {
-    for (let rest; (rest = gunzip.read() as Buffer | null);) yield rest;
-    throw error;
   }
-  if (hasUnreadData) throw new Error('Data follows the padding.');
+  try {
+    let isPadding = false;
+    for await (const chunk of source) {
+      // zlib stops silently at a zero byte after a gzip member. That is right only if nothing but padding follows.
+      const unread: Buffer = isPadding ? chunk : yield* inflate(chunk, constants.Z_NO_FLUSH);
+      if (unread.some((byte) => byte !== 0)) throw new Error('Data follows the padding.');
+      isPadding ||= unread.length > 0;
+    }
+    yield* inflate(Buffer.alloc(0), constants.Z_FINISH);
+  } finally {
+    gunzip.destroy();
+  }
 }

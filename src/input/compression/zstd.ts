@@ -1,85 +1,68 @@
-// fzstd decodes, but it checks no checksum, and it holds the output of all that it is given. So the frames are walked
-// here (RFC 8878, section 3.1), and it is given one block at a time. Node's own decoder is missing before 22.15.
-import { Decompress } from 'fzstd';
-import loadXxhash from 'xxhash-wasm';
+// libzstd, as the package zstddec builds it for WebAssembly. Node's own decoder is missing before 22.15.
+// The package's stream ignores libzstd's errors and takes no asynchronous input, so libzstd is called directly.
+import { ZSTDDecoder } from 'zstddec/stream';
+import { WORD } from '../../base/constants.js';
+import { UserError } from '../../base/errors.js';
 import { CHUNK_SIZE, type Chunks } from '../chunks.js';
+import { asChunk, takeRoom } from '../reuse.js';
 
-const WORD = 4;
-const FRAME_MAGIC = 0xfd2fb528;
-/** The magic number of a frame that is to be skipped, without its last four bits, which vary. */
-const SKIPPABLE_MAGIC = 0x184d2a5;
-const SINGLE_SEGMENT = 0x20;
-const HAS_CHECKSUM = 0x04;
-const DICTIONARY_ID_SIZES = [0, 1, 2, 4];
-const CONTENT_SIZE_SIZES = [0, 2, 4, 8];
-const BLOCK_HEADER_SIZE = 3;
-const REPEATED_BYTE_BLOCK = 1;
+interface Libzstd {
+  memory: WebAssembly.Memory;
+  malloc(size: number): number;
+  free(address: number): void;
+  ZSTD_createDCtx(): number;
+  ZSTD_freeDCtx(context: number): void;
+  /** The bytes that it wants next: 0 at the end of a frame, and negative for an error. */
+  ZSTD_decompressStream(context: number, output: number, input: number): number;
+}
 
-const xxhash = loadXxhash();
+/** ZSTD_inBuffer and ZSTD_outBuffer are three words each: an address, a size and a position. */
+const STRUCT = 3 * WORD;
+const WINDOW_TOO_LARGE = -16;
+const LONG_WINDOW = 'its zstd window is over 128 MiB. Pipe it in: zstd -dc --long=31 FILE | crawlwatch analyze -';
+
+const loading = new Promise<Libzstd>((resolve, reject) => {
+  const decoder = new ZSTDDecoder();
+  decoder._init = (loaded) => {
+    ZSTDDecoder.prototype._init(loaded);
+    resolve(loaded.instance.exports as unknown as Libzstd);
+  };
+  decoder.init().catch(reject);
+});
 
 class EndOfData extends Error {}
-
-/** Gives the next `length` bytes of the compressed data, or throws EndOfData. */
-type Take = (length: number) => Promise<Buffer>;
 
 export const isCut = (error: Error): boolean => error instanceof EndOfData;
 
 export async function* decode(source: Chunks): Chunks {
-  const iterator = source[Symbol.asyncIterator]();
-  let held = Buffer.alloc(0);
-  const has = async (length: number): Promise<boolean> => {
-    for (let next; held.length < length && !(next = await iterator.next()).done;)
-      held = Buffer.concat([held, next.value]);
-    return held.length >= length;
-  };
-  const take: Take = async (length) => {
-    if (!(await has(length))) throw new EndOfData();
-    const taken = held.subarray(0, length);
-    held = held.subarray(length);
-    return taken;
-  };
+  const zstd = await loading;
+  const context = zstd.ZSTD_createDCtx();
+  const structs = zstd.malloc(2 * STRUCT + 2 * CHUNK_SIZE);
+  const input = structs + 2 * STRUCT;
+  const output = input + CHUNK_SIZE;
+  // The memory may grow in any call, which detaches its views.
+  const bytes = (): Buffer => Buffer.from(zstd.memory.buffer);
+  const words = (): Uint32Array => new Uint32Array(zstd.memory.buffer, structs);
+  let status = 0;
   try {
-    while (await has(1)) {
-      const magic = await take(WORD);
-      if (magic.readUInt32LE() === FRAME_MAGIC) yield* decodeFrame(magic, take);
-      else if (magic.readUInt32LE() >>> 4 !== SKIPPABLE_MAGIC) throw new Error('No frame starts here.');
-      else
-        for (let left = (await take(WORD)).readUInt32LE(); left > 0; left -= CHUNK_SIZE)
-          await take(Math.min(left, CHUNK_SIZE));
+    for await (const chunk of source) {
+      for (let at = 0; at < chunk.length;) {
+        // One block at a time always fits the output, and a call that fails loses no block before its own.
+        const size = chunk.copy(bytes(), input, at, at + Math.min(status || 1, CHUNK_SIZE));
+        words().set([input, size, 0, output, CHUNK_SIZE, 0]);
+        status = zstd.ZSTD_decompressStream(context, structs + STRUCT, structs);
+        if (status === WINDOW_TOO_LARGE) throw new UserError(LONG_WINDOW);
+        if (status < 0) throw new Error(`libzstd gave error ${-status}.`);
+        const [, , read, , , written] = words();
+        at += read;
+        if (written === 0) continue;
+        const room = takeRoom();
+        yield asChunk(room, bytes().copy(room, 0, output, output + written));
+      }
     }
   } finally {
-    await iterator.return?.();
+    zstd.free(structs);
+    zstd.ZSTD_freeDCtx(context);
   }
-}
-
-async function* decodeFrame(magic: Buffer, take: Take): Chunks {
-  const decoded: Buffer[] = [];
-  const hash = (await xxhash).create64();
-  const decoder = new Decompress((bytes) => {
-    hash.update(bytes);
-    decoded.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  });
-
-  const [flags] = await take(1);
-  decoder.push(Buffer.concat([magic, Buffer.of(flags), await take(restOfHeader(flags))]));
-  for (let isLast = false; !isLast;) {
-    const header = await take(BLOCK_HEADER_SIZE);
-    const bits = header.readUIntLE(0, BLOCK_HEADER_SIZE);
-    const size = ((bits >> 1) & 3) === REPEATED_BYTE_BLOCK ? 1 : bits >> 3;
-    isLast = (bits & 1) === 1;
-    decoder.push(Buffer.concat([header, await take(size)]));
-    yield* decoded.splice(0);
-  }
-  const checksum = await take(flags & HAS_CHECKSUM ? WORD : 0);
-  decoder.push(checksum, true);
-  yield* decoded;
-  if (checksum.length > 0 && checksum.readUInt32LE() !== Number(BigInt.asUintN(32, hash.digest()))) {
-    throw new Error('The checksum is wrong.');
-  }
-}
-
-function restOfHeader(flags: number): number {
-  const contentSize = CONTENT_SIZE_SIZES[flags >> 6];
-  // A single segment always states its size, and has no byte for the size of its window.
-  return DICTIONARY_ID_SIZES[flags & 3] + (flags & SINGLE_SEGMENT ? contentSize || 1 : contentSize + 1);
+  if (status > 0) throw new EndOfData();
 }

@@ -1,11 +1,12 @@
 // Rewrites the rows of a CSV or TSV log into JSON lines, with the header's names as keys.
+import type { Writable } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { Char } from '../../base/ascii.js';
 import { UserError } from '../../base/errors.js';
 import { fieldForKey } from '../../formats/keys.js';
 import { Field } from '../../matcher/protocol.js';
 import type { Chunks } from '../../input/chunks.js';
-import { countLineFeeds, feed, MOST_HELD } from './rewriter.js';
+import { countLineFeeds, MOST_HELD } from './rewriter.js';
 import type { Table } from '../../formats/containers/table-header.js';
 
 export async function* rewriteTable(text: Chunks, table: Table): Chunks {
@@ -64,6 +65,24 @@ export async function* rewriteTable(text: Chunks, table: Table): Chunks {
       `the row at line ${line} ${fault}, so only the rows above it were read. Mend or remove that row.`,
     );
   }
+}
+
+/**
+ * Runs a parser whose callback adds to `output`, and yields that after each chunk. A stream that fails drops
+ * what it has buffered; this way, all before the fault is kept.
+ */
+async function* feed(text: Chunks, parser: Writable, output: string[]): Chunks {
+  const take = (): Buffer => Buffer.from(output.splice(0).join(''));
+  // The callbacks are given the same error.
+  parser.on('error', () => undefined);
+  for await (const chunk of text) {
+    const fault = await new Promise<Error | null | undefined>((done) => parser.write(chunk, done));
+    yield take();
+    if (fault) throw fault;
+  }
+  const fault = await new Promise<Error | null | undefined>((done) => parser.end(done));
+  yield take();
+  if (fault) throw fault;
 }
 
 function rowWriter(header: readonly string[], { delimiter, needed }: Table): (cells: string[]) => string {

@@ -1,12 +1,15 @@
 // Takes the wrapper off each line, and tells a web server's requests from all else that shares the log.
-import split2 from 'split2';
+import { Char } from '../../base/ascii.js';
 import { UserError } from '../../base/errors.js';
 import type { Chunks } from '../../input/chunks.js';
+import { release } from '../../input/reuse.js';
 import { detectFormat, type Detection } from '../../formats/detect.js';
 import { HEAD_SIZE, type FormatSettings, type LogFormat } from '../../formats/format.js';
 import { fitLine } from '../../formats/sample.js';
 import { mayRecordRequest } from '../../formats/unparsed.js';
-import { feed, LONGEST_LINE, MOST_HELD, type FilePlan } from './rewriter.js';
+import { unwrapDocker, type LineOpener } from './docker.js';
+import { DOCKER } from '../../formats/containers/json-wrapper.js';
+import { LONGEST_LINE, MOST_HELD, type FilePlan, type Rewrite } from './rewriter.js';
 import { layoutsAfterPrefix } from '../../formats/containers/prefix-layout.js';
 import { cleanLine, hasAgent, isMessage, isRemark } from '../../formats/containers/prefixes.js';
 import type { InnerLine, LineWrapper } from '../../formats/containers/prefixes.js';
@@ -14,7 +17,9 @@ import { withWrapperTime } from '../../formats/containers/wrappers.js';
 
 /** Stands in for a line that is no request. It fits no layout, and is counted as a server's message. */
 const MESSAGE = 'NOTICE';
-const SPLIT_FAULT = 'maximum buffer reached';
+const LONG_LINE = `it has a line of over ${MOST_HELD >> 20} MiB, so it was read only in part. Remove that line.`;
+/** How far before a part of a file the pieces of a line are sought, and how far if there are some. */
+const LOOKBACK = { near: 128 << 10, far: 4 * LONGEST_LINE };
 
 /** An inner line, with the `line` of the file that held it. */
 type Sample = InnerLine & { line: string };
@@ -53,9 +58,10 @@ export async function readWrapped(wrapper: LineWrapper, start: Chunks, settings:
   const format = { ...detection.format, container: wrapper.name };
   const fitting = [...first, ...requests].filter((line) => mayFit(format, lineOf(line)));
   const servers = [...new Set(fitting.map(({ source }) => source))];
-  const isSplittable = !wrapper.hasPieces && format.changesAt === undefined;
-  const plan = { ...detection, format, isSplittable, needsTimestamp: lineOf !== bare };
-  const layouts = isSplittable && lineOf === bare && !wrapper.path && layoutsAfterPrefix(format.layouts, fitting);
+  const isSplittable = format.changesAt === undefined;
+  const plan = { ...detection, format, isSplittable, hasPieces: wrapper.hasPieces, needsTimestamp: lineOf !== bare };
+  const isRegular = isSplittable && lineOf === bare;
+  const layouts = isRegular && !wrapper.hasPieces && !wrapper.path && layoutsAfterPrefix(format.layouts, fitting);
   if (layouts) return { ...plan, format: { ...format, layouts, servers }, rewrite: null };
 
   const textOf = (line: InnerLine): string => {
@@ -63,7 +69,18 @@ export async function readWrapped(wrapper: LineWrapper, start: Chunks, settings:
     const isKept = !isMessage(line, detection.isKnown ? servers : null) || /^(?:#[A-Z][\w-]+:|\s*$)/.test(text);
     return isKept || mayFit(format, text) ? text : MESSAGE;
   };
-  return { ...plan, rewrite: (text) => unwrap(text, wrapper, textOf) };
+  const isUsualDocker = isRegular && wrapper.name === DOCKER && servers.includes('stdout');
+  const rewrite: Rewrite = (text, { engine = 'ts', part } = {}) => {
+    const opener = new Opener(wrapper, textOf);
+    const openLines = (lines: Buffer): Buffer =>
+      isUsualDocker && engine !== 'ts' ? unwrapDocker(engine, lines, opener) : opener.openLines(lines);
+    if (part && wrapper.hasPieces) {
+      openLines(part.linesBefore(LOOKBACK.near));
+      if (opener.isJoining) opener.restart(part.linesBefore(LOOKBACK.far));
+    }
+    return unwrap(text, opener, openLines, part?.isLast);
+  };
+  return { ...plan, rewrite };
 }
 
 /** The first lines, and the first that may be requests. */
@@ -72,7 +89,7 @@ async function sample(wrapper: LineWrapper, start: Chunks): Promise<{ first: Sam
   const first: Sample[] = [];
   let requestsSize = 0;
   let firstSize = 0;
-  const sampling = unwrap(start, wrapper, (inner, line) => {
+  const opener = new Opener(wrapper, (inner, line) => {
     const { text } = inner;
     if (firstSize < HEAD_SIZE) {
       first.push({ ...inner, line });
@@ -83,7 +100,8 @@ async function sample(wrapper: LineWrapper, start: Chunks): Promise<{ first: Sam
       requestsSize += text.length + 1;
     }
     return '';
-  })[Symbol.asyncIterator]();
+  });
+  const sampling = unwrap(start, opener)[Symbol.asyncIterator]();
   while (requestsSize < HEAD_SIZE && !(await sampling.next()).done);
   // A router or an application may log the same requests as the server, without their user-agents.
   const withAgents = new Set(requests.filter(({ text }) => hasAgent(text)).map(({ source }) => source));
@@ -95,42 +113,75 @@ function mayFit({ layouts }: LogFormat, text: string): boolean {
 }
 
 /** A line that came in pieces has the number of its last piece. */
-async function* unwrap(text: Chunks, wrapper: LineWrapper, textOf: (inner: InnerLine, line: string) => string): Chunks {
-  const begun = new Map<string, string>();
-  const join = (inner: InnerLine, line: string): string => {
-    const before = begun.get(inner.source) ?? '';
-    inner.text = before.length > LONGEST_LINE ? before : before + inner.text;
-    if (inner.isPartial) begun.set(inner.source, inner.text);
-    else begun.delete(inner.source);
-    return inner.isPartial ? '' : textOf(inner, line);
-  };
-  const open = (line: string): string => {
-    const clean = cleanLine(line);
-    const inner = wrapper.open(clean);
-    if (inner) return inner.map((each) => join(each, line)).join('\n');
-    const isOtherRecord = wrapper.path !== undefined && /^\{.*\}$/.test(clean) && !mayRecordRequest(clean);
-    return isOtherRecord || isRemark(clean) ? MESSAGE : clean;
-  };
+class Opener implements LineOpener {
+  /** By source: the pieces so far. */
+  private readonly begun = new Map<string, string>();
 
-  const output: string[] = [];
-  // What comes after the last line feed gets none, so that the scanner sees that it may be cut off.
-  const unfinished: string[] = [];
-  let hasEnded = false;
-  async function* watched(): Chunks {
+  constructor(
+    private readonly wrapper: LineWrapper,
+    private readonly textOf: (inner: InnerLine, line: string) => string,
+  ) {}
+
+  get isJoining(): boolean {
+    return this.begun.size > 0;
+  }
+
+  openLines(lines: Buffer): Buffer {
+    const opened = lines
+      .toString()
+      .split(/\r?\n/)
+      .slice(0, -1)
+      .map((line) => `${this.open(line)}\n`);
+    return Buffer.from(opened.join(''));
+  }
+
+  /** Forgets all pieces but those that these lines leave open. */
+  restart(lines: Buffer): void {
+    this.begun.clear();
+    this.openLines(lines);
+  }
+
+  /** What is left at the end of a file gets no line feed, so that the scanner sees that it may be cut off. */
+  finish(rest: Buffer): Buffer {
+    const last = rest.length > 0 ? [this.open(rest.toString())] : [];
+    const pieces = [...this.begun].map(([source, text]) => this.textOf({ source, text }, ''));
+    return Buffer.from([...last, ...pieces].join('\n'));
+  }
+
+  private open(line: string): string {
+    const clean = cleanLine(line);
+    const inner = this.wrapper.open(clean);
+    if (inner) return inner.map((each) => this.join(each, line)).join('\n');
+    const isOtherRecord = this.wrapper.path !== undefined && /^\{.*\}$/.test(clean) && !mayRecordRequest(clean);
+    return isOtherRecord || isRemark(clean) ? MESSAGE : clean;
+  }
+
+  private join(inner: InnerLine, line: string): string {
+    const before = this.begun.get(inner.source) ?? '';
+    inner.text = before.length > LONGEST_LINE ? before : before + inner.text;
+    if (inner.isPartial) this.begun.set(inner.source, inner.text);
+    else this.begun.delete(inner.source);
+    return inner.isPartial ? '' : this.textOf(inner, line);
+  }
+}
+
+async function* unwrap(
+  text: Chunks,
+  opener: Opener,
+  openLines = (lines: Buffer): Buffer => opener.openLines(lines),
+  isLast = true,
+): Chunks {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of text) {
     // A file that was truncated while open begins with zeros, however many.
-    for await (const chunk of text) yield withoutHole(chunk);
-    hasEnded = true;
+    const bytes = rest.length > 0 ? Buffer.concat([rest, withoutHole(chunk)]) : withoutHole(chunk);
+    const end = bytes.lastIndexOf(Char.LineFeed) + 1;
+    if (end > 0) yield openLines(bytes.subarray(0, end));
+    rest = Buffer.from(bytes.subarray(end));
+    release(chunk);
+    if (rest.length > MOST_HELD) throw new UserError(LONG_LINE);
   }
-  const add = (line: string): void => void (hasEnded ? unfinished.push(line) : output.push(line, '\n'));
-  const splitter = split2((line: string) => add(open(line)), { maxLength: MOST_HELD });
-  try {
-    yield* feed(watched(), splitter, output);
-  } catch (error) {
-    if ((error as Error).message !== SPLIT_FAULT) throw error;
-    throw new UserError(`it has a line of over ${MOST_HELD >> 20} MiB, so it was read only in part. Remove that line.`);
-  }
-  for (const [source, piece] of begun) add(textOf({ source, text: piece }, ''));
-  yield Buffer.from(unfinished.join('\n'));
+  if (isLast) yield opener.finish(rest);
 }
 
 function withoutHole(chunk: Buffer): Buffer {
