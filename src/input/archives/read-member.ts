@@ -1,9 +1,9 @@
 // Streams one member of an archive. Nothing is written to disk.
 import { createReadStream } from 'node:fs';
-import { pipeline } from 'node:stream';
 import { crc32, createInflateRaw } from 'node:zlib';
 import { CHUNK_SIZE, type Chunks } from '../chunks.js';
 import { findCompression } from '../compression/decompress.js';
+import { inflate } from '../compression/gzip.js';
 import { readStart, unpack } from '../stored.js';
 import { ARCHIVE_SIGNATURE_SIZE, archiveFault, type Member } from './member.js';
 
@@ -24,7 +24,7 @@ export class MemberReader {
     const stored = this.storedBytes(path, member);
     let checksum = 0;
     try {
-      for await (const chunk of member.isDeflated ? inflate(stored) : stored) {
+      for await (const chunk of member.isDeflated ? inflate(stored, createInflateRaw) : stored) {
         checksum = crc32(chunk, checksum);
         yield chunk;
       }
@@ -77,15 +77,4 @@ export class MemberReader {
 
 export function depthOf(member: Member | undefined): number {
   return member ? 1 + depthOf(member.parent) : 0;
-}
-
-/** Ends only once `stored` is no longer read, so that the next member finds the archive at rest. */
-async function* inflate(stored: Chunks): Chunks {
-  const inflater = createInflateRaw({ chunkSize: CHUNK_SIZE });
-  const ended = new Promise((resolve) => pipeline(stored, inflater, resolve));
-  try {
-    yield* inflater as Chunks;
-  } finally {
-    await ended;
-  }
 }

@@ -1,6 +1,6 @@
-// Node's gunzip stream takes new memory for all its output, and a turn on another thread for each piece. That costs
+// Node's zlib streams take new memory for all their output, and a turn on another thread for each piece. That costs
 // as much as inflating does, so the handle beneath the stream is called directly, as the package pngjs does too.
-import { constants, createGunzip, type Gunzip } from 'node:zlib';
+import { constants, createGunzip, type Gunzip, type ZlibOptions } from 'node:zlib';
 import { CHUNK_SIZE, type Chunks } from '../chunks.js';
 import { asChunk, takeRoom } from '../reuse.js';
 
@@ -14,16 +14,18 @@ interface Internals {
 
 export const isCut = (error: NodeJS.ErrnoException): boolean => error.code === 'Z_BUF_ERROR';
 
-export async function* decode(source: Chunks): Chunks {
-  const gunzip = createGunzip({ chunkSize: constants.Z_MIN_CHUNK }) as Gunzip & Internals;
-  gunzip.on('error', () => undefined);
+export const decode = (source: Chunks): Chunks => inflate(source, createGunzip);
+
+export async function* inflate(source: Chunks, create: (options: ZlibOptions) => Gunzip): Chunks {
+  const zlib = create({ chunkSize: constants.Z_MIN_CHUNK }) as Gunzip & Internals;
+  zlib.on('error', () => undefined);
   /** Returns the input that zlib would not take. */
-  function* inflate(input: Buffer, flush: number): Generator<Buffer, Buffer> {
+  function* write(input: Buffer, flush: number): Generator<Buffer, Buffer> {
     for (;;) {
       const room = takeRoom();
-      gunzip._handle.writeSync(flush, input, 0, input.length, room, 0, CHUNK_SIZE);
-      if (gunzip.errored) throw gunzip.errored;
-      const [roomLeft, inputLeft] = gunzip._writeState;
+      zlib._handle.writeSync(flush, input, 0, input.length, room, 0, CHUNK_SIZE);
+      if (zlib.errored) throw zlib.errored;
+      const [roomLeft, inputLeft] = zlib._writeState;
       input = input.subarray(input.length - inputLeft);
       const text = asChunk(room, CHUNK_SIZE - roomLeft);
       if (text.length > 0) yield text;
@@ -34,12 +36,12 @@ export async function* decode(source: Chunks): Chunks {
     let isPadding = false;
     for await (const chunk of source) {
       // zlib stops silently at a zero byte after a gzip member. That is right only if nothing but padding follows.
-      const unread: Buffer = isPadding ? chunk : yield* inflate(chunk, constants.Z_NO_FLUSH);
+      const unread: Buffer = isPadding ? chunk : yield* write(chunk, constants.Z_NO_FLUSH);
       if (unread.some((byte) => byte !== 0)) throw new Error('Data follows the padding.');
       isPadding ||= unread.length > 0;
     }
-    yield* inflate(Buffer.alloc(0), constants.Z_FINISH);
+    yield* write(Buffer.alloc(0), constants.Z_FINISH);
   } finally {
-    gunzip.destroy();
+    zlib.destroy();
   }
 }
