@@ -16,6 +16,7 @@ export interface LineOpener {
   openLines(lines: Buffer): Buffer;
 }
 
+const ROOM: number = Limit.Chunk;
 /** If the kernel can take not even one record, it is not asked about the next this many bytes. */
 const UNUSUAL_RUN = 2048;
 
@@ -24,11 +25,11 @@ let kernel: Kernel | undefined;
 
 /** `lines` end in a line feed. The result is valid until the next call. */
 export function unwrapDocker(module: WebAssembly.Module, lines: Buffer, opener: LineOpener): Buffer {
-  if (lines.length > Limit.Chunk) return opener.openLines(lines);
+  if (lines.length > ROOM) return opener.openLines(lines);
   kernel ??= instantiate(module);
   const memory = Buffer.from(kernel.memory.buffer);
   const input = kernel.INPUT.value;
-  const output = input + Limit.Chunk + Limit.Padding;
+  const output = input + ROOM + Limit.Padding;
   memory.set(lines, input);
   const parts: Buffer[] = [];
   for (let at = 0; at < lines.length;) {
