@@ -2,7 +2,7 @@
 import type { TextLayout } from '../matcher/layout.js';
 import { COMBINED_BODY } from './format.js';
 import type { Candidate } from './sample.js';
-import { compileTemplate } from './template.js';
+import { compileOnce } from './template.js';
 import { shareOf } from './values.js';
 
 type TextCandidate = Omit<Candidate, 'samples' | 'layouts'> & { layouts: TextLayout[] };
@@ -40,14 +40,12 @@ export function asStockCombined(lines: readonly string[]): TextCandidate | null 
   return isStock ? withRelatives([`${PLAIN} ${COMBINED_BODY}`]) : null;
 }
 
-const MOST_REMEMBERED = 256;
-const compiled = new Map<string, TextLayout>();
-
 /** Without templates, it is plain combined and whatever can be told from it line by line. */
 export function withRelatives(templates: readonly string[] = [], lines: readonly string[] = []): TextCandidate {
   const logFormat = templates.length === 1 ? templates[0] : undefined;
   const parts = templates.map((template) => template.split(` ${COMBINED_BODY}`));
-  if (parts.some(({ length }) => length === 1)) return { name: 'inferred', layouts: templates.map(compile), logFormat };
+  if (parts.some(({ length }) => length === 1))
+    return { name: 'inferred', layouts: templates.map(compileOnce), logFormat };
 
   const known = TAILS.find(({ shape }) => shareOf(lines, shape) > 0.5);
   const hasPeers = lines.some((line) => line.startsWith('-, ')) && shareOf(lines, /^\S+ - /) === 0;
@@ -66,13 +64,7 @@ export function withRelatives(templates: readonly string[] = [], lines: readonly
     known?.name ?? (tail === ' "$http_x_forwarded_for"' ? 'nginx-main' : hasHost ? 'vhost-combined' : 'combined');
   return {
     name,
-    layouts: [...all].map(compile),
+    layouts: [...all].map(compileOnce),
     logFormat: name === 'combined' && tail !== '' ? logFormat : undefined,
   };
-}
-
-function compile(template: string): TextLayout {
-  const layout = compiled.get(template) ?? compileTemplate(template);
-  if (compiled.size < MOST_REMEMBERED) compiled.set(template, layout);
-  return layout;
 }

@@ -12,7 +12,8 @@ import { describeMisfit, findMisreading, findMissingKey } from './check.js';
 import { inferText } from './infer/text.js';
 import { describeOtherFile } from './other-files.js';
 import { fitLine, hasField, sampleLines, targetOf, timeOf, type Candidate, type FieldValues } from './sample.js';
-import { findTextFormats, layoutsOf, TEXT_FORMATS } from './text-formats.js';
+import { findTextFormats, TEXT_FORMATS } from './text-formats.js';
+import { compileOnce } from './template.js';
 import { surveyTimes } from './time-survey.js';
 import { formatWithoutAgent, isServerMessage, mayRecordRequest } from './unparsed.js';
 import { ABSOLUTE_URL, HOST_AND_PATH, hostIn, NEARLY_ALL, shareOf } from './values.js';
@@ -193,7 +194,9 @@ function findHostBeyond(layout: Layout, lines: readonly string[]): string | unde
 /** The head may be all messages, with requests further on. */
 function unknown(whole: readonly string[], custom: CustomFormat | null, settings: FormatSettings): Detection {
   const lines = shortened(whole);
-  const named = TEXT_FORMATS.filter(({ name }) => custom?.kind === 'name' && custom.name === name).flatMap(layoutsOf);
+  const named = TEXT_FORMATS.filter(({ name }) => custom?.kind === 'name' && custom.name === name).flatMap(
+    ({ templates }) => templates.map(compileOnce),
+  );
   const hasJson = lines.some((line) => line.startsWith('{'));
   // To Caddy's layout any other JSON is a message, which would pass an unknown log off as one without requests.
   const caddy = lines.some((line) => CADDY_MESSAGE.test(line)) ? [layoutOf(CADDY)] : [];

@@ -33,6 +33,16 @@ export function compileTemplate(template: string, escapes = Escapes.Backslash): 
   return { steps, escapes, flags: flagsOf(chosen, parts), nanosPerUnit: chosen.nanosPerUnit };
 }
 
+const MOST_REMEMBERED = 256;
+const compiled = new Map<string, TextLayout>();
+
+/** For templates that detection tries on file after file. */
+export function compileOnce(template: string): TextLayout {
+  const layout = compiled.get(template) ?? compileTemplate(template);
+  if (compiled.size < MOST_REMEMBERED) compiled.set(template, layout);
+  return layout;
+}
+
 /** For a template that writes a JSON object: its keys may then come in any order. Null if it is not one. */
 export function compileJsonTemplate(template: string): JsonLayout | null {
   const quoted = template.replace(/"(?:[^"\\]|\\.)*"|(\$\{\w+\}|\$\w+)/g, (text, bare?: string) => {

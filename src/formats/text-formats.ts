@@ -1,10 +1,9 @@
 // The text formats whose fields never move. To add one, add its templates here.
-import type { TextLayout } from '../matcher/layout.js';
 import { Field } from '../matcher/protocol.js';
 import { sampleLines, type Candidate } from './sample.js';
-import { compileTemplate } from './template.js';
+import { compileOnce } from './template.js';
 
-export interface TextFormat {
+interface TextFormat {
   name: string;
   /** Tried in turn on each line, so the longest comes first. */
   templates: string[];
@@ -58,19 +57,12 @@ export const TEXT_FORMATS: readonly TextFormat[] = [
   },
 ];
 
-const compiled = new Map<TextFormat, TextLayout[]>();
-
-export function layoutsOf(format: TextFormat): TextLayout[] {
-  const layouts = compiled.get(format) ?? format.templates.map((template) => compileTemplate(template));
-  compiled.set(format, layouts);
-  return layouts;
-}
-
 export function findTextFormats(lines: readonly string[]): Candidate[] {
   return TEXT_FORMATS.flatMap((format) => {
     const likely = lines.filter((line) => format.start.test(line));
-    const samples = likely.length === 0 ? [] : sampleLines(layoutsOf(format), likely);
+    const layouts = likely.length === 0 ? [] : format.templates.map(compileOnce);
+    const samples = sampleLines(layouts, likely);
     const hasRequests = samples.some((sample) => sample[Field.Agent] !== undefined);
-    return hasRequests ? [{ name: format.name, layouts: layoutsOf(format), samples }] : [];
+    return hasRequests ? [{ name: format.name, layouts, samples }] : [];
   });
 }

@@ -18,9 +18,11 @@ async function* readPipe(): Chunks {
   const { Worker } = await import('node:worker_threads');
   const bytes = Buffer.from(new SharedArrayBuffer(RING_SIZE));
   const unread = new Int32Array(new SharedArrayBuffer(WORD));
+  // It runs no code but ours, so it needs nothing that NODE_OPTIONS loads.
   const worker = new Worker(packageFile('dist/pipe.cjs'), {
     workerData: { bytes, unread } satisfies Ring,
     execArgv: [],
+    env: {},
   });
   let fault = null as Error | null;
   let hasEnded = false as boolean;

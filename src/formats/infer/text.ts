@@ -7,7 +7,7 @@ import { findMisreading } from '../check.js';
 import { withRelatives } from '../combined.js';
 import { COMBINED_BODY } from '../format.js';
 import { hasField, sampleLines, timeOf, type Candidate } from '../sample.js';
-import { compileTemplate } from '../template.js';
+import { compileOnce } from '../template.js';
 import { isServerMessage } from '../unparsed.js';
 import { fieldOfValues } from '../values.js';
 import { describeLines } from './describe.js';
@@ -91,7 +91,7 @@ function shapeOf(fields: readonly LineField[]): string {
 function compileIfExact(template: string, lines: readonly string[], rows: readonly LineField[][]): TextLayout | null {
   let layout: TextLayout;
   try {
-    layout = compileTemplate(template);
+    layout = compileOnce(template);
   } catch (error) {
     if (error instanceof UserError) return null;
     throw error;
