@@ -45,7 +45,7 @@ export function viewOf(result: AuditResult, room: number, invocation?: Invocatio
   const { crawlers, input, robots } = result;
   const sites = [...new Set(crawlers.flatMap(({ site }) => site ?? []))].sort();
   const hosts = sites.length > 0 ? sites : [...new Set(robots.flatMap(({ host }) => host ?? []))];
-  const logs = input.files.map(({ name }) => fileName(name));
+  const logs = input.files.flatMap(({ name, passedOver }) => (passedOver === null ? fileName(name) : []));
   const busiest = crawlers.toSorted((a, b) => b.requests - a.requests);
   const inFull = new Set(
     [...new Set([...crawlers.slice(0, MOST_IN_FULL.worst * room), ...busiest])].slice(0, MOST_IN_FULL.inAll * room),
