@@ -6,15 +6,19 @@ import { canonicalAddress } from '../base/endpoints.js';
 import { UserError } from '../base/errors.js';
 import { decodeUtf8 } from '../base/utf8.js';
 import { readClient } from '../matcher/text/client.js';
-import type { Matcher } from '../matcher/matcher.js';
-import { ClientAddress, Limit, Slot, type Escapes } from '../matcher/protocol.js';
+import { ClientAddress, Limit, Escapes, Slot } from '../matcher/protocol.js';
 import { unescapeAgent } from '../matcher/text/escapes.js';
 
 /** What a server logs for a peer on a Unix socket, which can only be a local proxy. */
 const LOCAL_PEERS = new Set(['', 'unix']);
-/** By byte: commas, and what formats put in their place or around a list. */
-const IS_SEPARATOR = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(/[ \t\r\n,+"]/.test(String.fromCharCode(byte))),
+const enum ByteKind {
+  Other,
+  /** Commas, and what formats put in their place or around a list. */
+  Separator,
+  Escape,
+}
+const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  [/[^ \t\r\n,+"\\#%]/, /[^\\#%]/, /./].findIndex((kind) => kind.test(String.fromCharCode(byte))),
 );
 /** No connection comes from port 0: Envoy writes it after an address that it took from X-Forwarded-For. */
 const PORT_ZERO = /(?:\.\d+|\]):0$/;
@@ -30,70 +34,110 @@ export function checkTrustedProxies(prefixes: readonly string[]): void {
     throw new UserError(`--trusted-proxy must be an address or a range such as 10.0.0.0/8, not "${bad}".`);
 }
 
+/** How the reading of a span of hops ended. */
+const enum Walk {
+  OnlyProxies,
+  Ended,
+  MetEscape,
+}
+
 export class ForwardedChains {
   /** The address that `follow` found, as in Slot.Client. */
   readonly client = new Int32Array(ClientAddress.Words);
-  /** For each trusted range, the words of its first address, and those with ones where its addresses agree. */
-  private readonly proxies: { first: Int32Array; mask: Int32Array }[];
+  /** For each trusted range, the words of its first address, and then those with ones where its addresses agree. */
+  private readonly proxies: Int32Array;
   private readonly hop = new Int32Array(ClientAddress.Words);
-  /** The chain being read, with its escapes undone, and where the client stands in it. */
-  private readonly chain = new Uint8Array(Limit.Chunk);
+  private readonly unescaped = new Uint8Array(Limit.Chunk);
+  /** Where the client stands. */
+  private clientBytes: Uint8Array = this.unescaped;
   private clientStart = 0;
   private clientEnd = 0;
 
   constructor(trustedProxies: readonly string[]) {
-    this.proxies = trustedProxies
-      .flatMap((prefix) => parseRange(prefix) ?? [])
-      .map(({ first, last }) => ({ first: addressWords(first), mask: addressWords(~(first ^ last)) }));
+    const ranges = trustedProxies.flatMap((prefix) => parseRange(prefix) ?? []);
+    this.proxies = Int32Array.from(
+      ranges.flatMap(({ first, last }) => [...addressWords(first), ...addressWords(~(first ^ last))]),
+    );
   }
 
   /** The client that `follow` found, as logged. */
   get clientText(): string {
-    return canonicalAddress(decodeUtf8(this.chain, this.clientStart, this.clientEnd));
+    return canonicalAddress(decodeUtf8(this.clientBytes, this.clientStart, this.clientEnd));
   }
 
   /**
-   * Finds the last hop that is no trusted proxy, or else the first. An unreadable hop ends the search.
-   * Returns false if the request's peer may not speak for another, or names no other.
+   * Finds the last hop that is no trusted proxy, or else the first. An unreadable hop ends the search. The record's
+   * Client must hold its peer. Returns false if that peer may not speak for another, or names no other.
    */
-  follow({ bytes, records }: Matcher, record: number, escapes: Escapes): boolean {
+  follow(bytes: Uint8Array, records: Int32Array, record: number, escapes: Escapes): boolean {
     const peerStart = records[record + Slot.Peer];
     const peerEnd = records[record + Slot.Peer + 1];
-    const isAddress = readClient(bytes, peerStart, peerEnd, this.hop, 0);
-    if (!(isAddress && this.isProxy(this.hop)) && !isLocalPeer(bytes, peerStart, peerEnd, isAddress)) return false;
+    const peer = record + Slot.Client;
+    const isAddress = records[peer + 2] !== 0 || readClient(bytes, peerStart, peerEnd, this.hop, 0);
+    if (!(isAddress && this.isProxy(records, peer)) && !isLocalPeer(bytes, peerStart, peerEnd, isAddress)) return false;
 
-    // Some servers log the whole chain in the address's place, so that field is read as the chain's end.
-    let end = this.append(bytes, records[record + Slot.Forwarded], endOfChain(bytes, records, record), 0);
-    end = unescapeAgent(escapes, this.chain, 0, end, 0);
-    if (isAddress) end = this.append(bytes, peerStart, peerEnd, end);
     this.clientEnd = 0;
-    for (let start = end; end > 0; end = start = start - 1) {
-      while (start > 0 && !IS_SEPARATOR[this.chain[start - 1]]) start--;
-      if (start === end) continue;
-      if (!readClient(this.chain, start, end, this.hop, 0)) break;
-      for (let i = 0; i < ClientAddress.Words; i++) this.client[i] = this.hop[i];
-      this.clientStart = start;
-      this.clientEnd = end;
-      if (!this.isProxy(this.hop)) break;
+    // Some servers log the whole chain in the address's place, so that field is read as the chain's end.
+    if (isAddress && this.walk(bytes, peerStart, peerEnd, false) === Walk.Ended) return this.clientEnd > 0;
+    const start = records[record + Slot.Forwarded];
+    const end = endOfChain(bytes, records, record);
+    if (this.walk(bytes, start, end, escapes !== Escapes.None) === Walk.MetEscape) {
+      const { unescaped } = this;
+      unescaped.set(bytes.subarray(start, end));
+      this.walk(unescaped, 0, unescapeAgent(escapes, unescaped, 0, end - start, 0), false);
     }
     return this.clientEnd > 0;
   }
 
-  /** Adds a separator and these bytes to the chain, and returns its new end. */
-  private append(bytes: Uint8Array, start: number, end: number, at: number): number {
-    this.chain[at++] = Char.Comma;
-    while (start < end) this.chain[at++] = bytes[start++];
-    return at;
+  /** Takes each hop for the client, from the right, up to one that is unreadable or no proxy. */
+  private walk(bytes: Uint8Array, start: number, end: number, mayHaveEscapes: boolean): Walk {
+    const { hop, client } = this;
+    for (let first = end; end > start; end = first = first - 1) {
+      if (BYTE_KINDS[bytes[end - 1]] === ByteKind.Separator) continue;
+      first = readLastIpv4(bytes, start, end, hop);
+      if (first < 0) {
+        for (first = end; first > start && BYTE_KINDS[bytes[first - 1]] !== ByteKind.Separator; first--)
+          if (mayHaveEscapes && BYTE_KINDS[bytes[first - 1]] === ByteKind.Escape) return Walk.MetEscape;
+        if (!readClient(bytes, first, end, hop, 0)) return Walk.Ended;
+      }
+      for (let i = 0; i < ClientAddress.Words; i++) client[i] = hop[i];
+      this.clientBytes = bytes;
+      this.clientStart = first;
+      this.clientEnd = end;
+      if (!this.isProxy(hop, 0)) return Walk.Ended;
+    }
+    return Walk.OnlyProxies;
   }
 
-  private isProxy(address: Int32Array): boolean {
-    for (const { first, mask } of this.proxies) {
-      let differences = 0;
-      for (let i = 0; i < ClientAddress.Words; i++) differences |= (address[i] ^ first[i]) & mask[i];
-      if (differences === 0) return true;
+  private isProxy(words: Int32Array, address: number): boolean {
+    const { proxies } = this;
+    for (let first = 0; first < proxies.length; first += 2 * ClientAddress.Words) {
+      const mask = first + ClientAddress.Words;
+      let word = ClientAddress.Words - 1;
+      while (word >= 0 && ((words[address + word] ^ proxies[first + word]) & proxies[mask + word]) === 0) word--;
+      if (word < 0) return true;
     }
     return false;
   }
+}
+
+/** Most hops are four octets and nothing else, and are found and read in one pass. Returns such a hop's start, or -1. */
+function readLastIpv4(bytes: Uint8Array, start: number, at: number, words: Int32Array): number {
+  let address = 0;
+  for (let shift = 0; shift < 32; shift += 8) {
+    if (shift > 0 && (at <= start || bytes[--at] !== Char.Dot)) return -1;
+    let octet = 0;
+    let weight = 1;
+    for (let digit; at > start && weight <= 100 && (digit = bytes[at - 1] ^ Char.Zero) <= 9; at--, weight *= 10)
+      octet += digit * weight;
+    if (weight === 1 || octet > 255) return -1;
+    address |= octet << shift;
+  }
+  if (at > start && BYTE_KINDS[bytes[at - 1]] !== ByteKind.Separator) return -1;
+  words[0] = words[1] = 0;
+  words[2] = ClientAddress.Ipv4Mark;
+  words[3] = address;
+  return at;
 }
 
 /** An address is passed over at once, unless it may have the port 0. */
@@ -112,7 +156,7 @@ function endOfChain(bytes: Uint8Array, records: Int32Array, record: number): num
       if (isInside) end = at;
       isInside = !isInside;
     } else if (isInside) at += Number(bytes[at] === Char.Backslash);
-    else if (!IS_SEPARATOR[bytes[at]]) break;
+    else if (BYTE_KINDS[bytes[at]] !== ByteKind.Separator) break;
   }
   return end;
 }

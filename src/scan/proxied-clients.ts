@@ -1,5 +1,6 @@
 // Puts the client's address in place of a trusted proxy's, so that no collector has to know about proxies.
 import { ClientAddress, LineKind, Slot } from '../matcher/protocol.js';
+import { readClient } from '../matcher/text/client.js';
 import { KeyTable } from '../tally/key-table.js';
 import { TextTable } from '../tally/texts.js';
 import type { Batch } from './collectors/collector.js';
@@ -27,10 +28,13 @@ export class ProxiedClients {
   private replace({ matcher, escapes }: Batch, lines: Int32Array): void {
     const { chains } = this;
     const { client } = chains;
-    const { records } = matcher;
+    const { bytes, records } = matcher;
     for (let i = 0; i < lines.length; i++) {
       const record = lines[i] * Slot.Count;
-      if (!chains.follow(matcher, record, escapes)) continue;
+      // The matcher reads a request's Client only where it describes browsers.
+      if (!this.withBrowsers)
+        readClient(bytes, records[record + Slot.Peer], records[record + Slot.Peer + 1], records, record + Slot.Client);
+      if (!chains.follow(bytes, records, record, escapes)) continue;
       for (let word = 0; word < ClientAddress.Words; word++) records[record + Slot.Client + word] = client[word];
       if (records[record + Slot.Kind] !== LineKind.Crawler) continue;
       const key = this.found.numberOf(client[0], client[1], client[2], client[3]);
