@@ -1,6 +1,5 @@
 // --requests FILE: every offending request, beside the report.
 import { extname } from 'node:path';
-import { listOffendingRequests } from '../answers/requests/offending.js';
 import type { ChargedRequest } from '../audit/offence-list.js';
 import type { AuditResult } from '../audit/result.js';
 import { eitherOf } from '../base/words.js';
@@ -25,6 +24,6 @@ export class RequestsFile {
 
   async write({ result, offences = [] }: { result: AuditResult; offences?: Iterable<ChargedRequest> }): Promise<void> {
     const { renderRequests } = await import('../report/requests.js');
-    await this.destination.write(renderRequests(listOffendingRequests(offences), result.robots, this.format));
+    await this.destination.write(renderRequests(offences, result.robots, this.format));
   }
 }

@@ -3,12 +3,12 @@
 import type { UrlCounts, UrlReport, UrlRow } from '../answers/urls/result.js';
 import { getOrAdd } from '../base/collections.js';
 import { countClass } from '../base/statuses.js';
+import { inChunks } from './chunks.js';
 import { csvCell } from './csv.js';
 import { jsonValue, renderJson } from './json.js';
 
 type Report = UrlReport<Iterable<UrlRow>>;
 
-const CHUNK_LENGTH = 64 << 10;
 const STATUS_CLASSES = [2, 3, 4, 5];
 
 export function renderUrlsCsv({ rows, by, sitemap, comparison, complete }: Report): Iterable<string> {
@@ -32,7 +32,7 @@ export function renderUrlsCsv({ rows, by, sitemap, comparison, complete }: Repor
     `${row.meanMillis ?? ''},${row.firstSeen ?? ''},${row.lastSeen ?? ''},${row.smartphone},${row.desktop},` +
     `${row.disallowed},${row.urls ?? row.allowed ?? ''}${hasListed ? `,${row.listed},${row.variant}` : ''}` +
     (row.previous ? previous(row.previous) + end : end);
-  return inChunks(`${heading},complete\n`, rows, line, '');
+  return inChunks(`${heading},complete\n`, rows, line);
 }
 
 /** Each row has a line of its own. */
@@ -51,24 +51,6 @@ export function renderUrlsJson({ rows, ...head }: Report): Iterable<string> {
     `"lastStatus":${row.lastStatus},"smartphone":${row.smartphone},"desktop":${row.desktop},` +
     `"disallowed":${row.disallowed},"allowed":${row.allowed}${hasMore ? more(row) : '}'}`;
   return inChunks(renderJson(head).replace(/\n\}\n$/, ',\n  "rows": ['), rows, line, '\n  ]\n}\n');
-}
-
-function* inChunks(
-  start: string,
-  rows: Iterable<UrlRow>,
-  line: (row: UrlRow, isFirst: boolean) => string,
-  end: string,
-): Generator<string> {
-  let chunk = start;
-  let isFirst = true;
-  for (const row of rows) {
-    chunk += line(row, isFirst);
-    isFirst = false;
-    if (chunk.length < CHUNK_LENGTH) continue;
-    yield chunk;
-    chunk = '';
-  }
-  yield chunk + end;
 }
 
 function perOwner(render: (row: UrlRow) => string): (row: UrlRow) => string {

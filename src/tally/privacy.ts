@@ -2,7 +2,7 @@
 // their texts through these series, so a history that an earlier release stored whole is covered too.
 import { parseAddress } from '../base/addresses.js';
 import { getOrAdd } from '../base/collections.js';
-import { aliasOf, maskAddress, maskEmails, maskUrl } from '../base/masks.js';
+import { aliasOf, maskAddress, maskEmails, maskUrl, mayNeedMask } from '../base/masks.js';
 import { Catalog } from '../rules/crawlers/catalog.js';
 import { isBotWord } from '../rules/crawlers/guess.js';
 import type { Crawler } from '../rules/crawlers/types.js';
@@ -61,14 +61,21 @@ function mask(series: Series, crawler: Crawler, hideAddress: (address: string) =
     const masked = (list: TextList, show: (text: string) => string, unmasked = list.unmasked): TextList => {
       return { unmasked, at: (number) => show(list.at(number)) };
     };
+    const maskedUrls = (list: TextList): TextList => {
+      const { unmasked } = list;
+      return {
+        unmasked,
+        at: (number) => (needsMask(unmasked, number, isPerson) ? url(list.at(number)) : list.at(number)),
+      };
+    };
     const clients = origin.isStored && crawler.sharedSoftware ? asAliases(texts.address) : undefined;
     return {
       ...origin,
       texts: {
         address: isPerson ? masked(texts.address, address, clients) : texts.address,
-        url: masked(texts.url, url),
+        url: maskedUrls(texts.url),
         method: texts.method,
-        target: masked(texts.target, url),
+        target: maskedUrls(texts.target),
         userAgent: masked(texts.userAgent, userAgent),
       },
     };
@@ -104,6 +111,10 @@ function mask(series: Series, crawler: Crawler, hideAddress: (address: string) =
       return sample && requests ? { ...sample, requests } : null;
     },
   };
+}
+
+function needsMask({ bytes, starts }: Texts, number: number, isPerson: boolean): boolean {
+  return mayNeedMask(bytes, starts[number], starts[number + 1], isPerson);
 }
 
 function heavyAddresses(series: Series): Set<string> {

@@ -1,0 +1,20 @@
+const CHUNK_LENGTH = 64 << 10;
+
+/** Words each item, and joins the texts into chunks that are worth a write. */
+export function* inChunks<Item>(
+  start: string,
+  items: Iterable<Item>,
+  word: (item: Item, isFirst: boolean) => string,
+  end = '',
+): Generator<string> {
+  let chunk = start;
+  let isFirst = true;
+  for (const item of items) {
+    chunk += word(item, isFirst);
+    isFirst = false;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk + end;
+}
