@@ -13,8 +13,9 @@ export async function analyze(options: AnalyzeOptions & SitemapOptions & Compare
 
 export async function analyzeLogs(
   options: AnalyzeOptions & SitemapOptions & CompareOptions,
-  needs: Needs,
+  needs: Needs & { mostPages?: number },
 ): Promise<Audited> {
   const rules = await loadRules(options);
-  return auditLogs(options, rules, { ...needs, listing: await loadListing(options), compare: options.compare });
+  const listing = await loadListing(options, needs.mostPages);
+  return auditLogs(options, rules, { ...needs, listing, compare: options.compare });
 }

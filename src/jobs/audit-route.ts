@@ -78,6 +78,7 @@ export function collectorsFor({ detail = true }: AuditOptions, needs: Needs): Wa
   const forReports = detail ? 'ranked' : needs.sample ? 'sampled' : 'troubled';
   const kept: KeptTexts = {
     urls: (needs.urls ?? needs.listing) ? 'all' : forReports,
+    outlines: detail,
     asLogged: needs.offences ? ['method', 'target', 'userAgent'] : [],
   };
   return { crawlerRequests: kept, browserRequests: true, addressTotals: needs.addressTotals ? true : undefined };
@@ -92,8 +93,11 @@ export async function loadRules(options: RuleOptions): Promise<ScanRules> {
 }
 
 /** Call it before the scan, so that a mistake in a sitemap does not cost one. */
-export async function loadListing({ sitemaps = [] }: SitemapOptions): Promise<SitemapPages | undefined> {
-  return sitemaps.length > 0 ? (await import('../load/sitemaps.js')).readSitemaps(sitemaps) : undefined;
+export async function loadListing(
+  { sitemaps = [] }: SitemapOptions,
+  mostShown?: number,
+): Promise<SitemapPages | undefined> {
+  return sitemaps.length > 0 ? (await import('../load/sitemaps.js')).readSitemaps(sitemaps, mostShown) : undefined;
 }
 
 export function scanSettings(options: LogOptions & CompareOptions, period: Period, collect: Wanted): ScanSettings {

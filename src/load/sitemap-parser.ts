@@ -19,6 +19,9 @@ const URL_PATHS = new Map([
   ['rdf', ['item', 'link']],
   ['feed', ['entry', 'link']],
 ]);
+/** A page's URL and dates, with no entity, attribute or other element, and the white space after it. */
+const PLAIN_ENTRY =
+  /<url>\s*<loc>([^<>&]*)<\/loc>\s*(?:<(lastmod|changefreq|priority)>[^<>&]*<\/\2>\s*){0,3}<\/url>\s*/g;
 const NO_COMMENT = /^[ \t]*[^#\s].*/m;
 const DEEPEST = 64;
 const MOST_URLS = 5_000_000;
@@ -74,7 +77,20 @@ function parseXml(text: string): ParsedSitemap {
   parser.onerror = () => {
     throw new UserError('its XML is damaged or cut off. Save it again.');
   };
-  parser.write(text).close();
+  let at = 0;
+  let isBetweenEntries = false;
+  // The library takes a character at a time, so it is spared the plain entries that follow one that it has closed.
+  for (const { 0: entry, 1: plain, index } of text.matchAll(PLAIN_ENTRY)) {
+    if (index === at && isBetweenEntries) checkCount(urls.push(plain.trim()));
+    else {
+      parser.write(text.slice(at, index));
+      const before = urls.length;
+      parser.write(entry);
+      isBetweenEntries = root === 'urlset' && open.length === 1 && urls.length > before;
+    }
+    at = index + entry.length;
+  }
+  parser.write(text.slice(at)).close();
   if (root === '' || open.length > 0) throw new UserError('it is cut off. Save it again.');
   return { isIndex: root === 'sitemapindex', urls };
 }

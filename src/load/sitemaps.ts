@@ -32,8 +32,8 @@ interface Source {
 const keyOf = (name: string): string => (isUrl(name) ? name : resolve(name));
 
 /** Throws a UserError if any cannot be read: a part of the list would make listed pages look unlisted. */
-export async function readSitemaps(given: readonly string[]): Promise<SitemapPages> {
-  const listing = new SitemapPages();
+export async function readSitemaps(given: readonly string[], mostShown?: number): Promise<SitemapPages> {
+  const listing = new SitemapPages(mostShown);
   const deadline = Date.now() + MINUTES_IN_ALL * MILLIS.minute;
   const sources = new Map<string, Source>(given.map((name) => [keyOf(name), { name, depth: 0 }]));
   // The loop also reaches what it adds.

@@ -7,7 +7,7 @@ import type { WhatIfResult } from '../answers/what-if/result.js';
 import type { AuditResult } from '../audit/result.js';
 import type { Finding } from '../rules/lint/finding.js';
 import type { Invocation } from './invocation.js';
-import { renderJson } from './json.js';
+import { renderJson, renderLongJson } from './json.js';
 import type { Look } from './text/page.js';
 
 export interface Format<Result> {
@@ -18,13 +18,13 @@ export interface Format<Result> {
   /** The permissions of a new file, whatever the umask. */
   mode?: number;
   /** What may be too large to hold comes in chunks. */
-  render(result: Result, context: Look & { invocation?: Invocation }): string | Promise<string | Iterable<string>>;
+  render(result: Result, context: Look & { invocation?: Invocation }): Iterable<string> | Promise<Iterable<string>>;
 }
 
 /** By name. Text is the default, so every result has it. */
 export type Formats<Result> = Record<string, Format<Result>> & { text: Format<Result> };
 
-const json: Format<unknown> = { extension: '.json', showsDetail: true, render: renderJson };
+const json: Format<unknown> = { extension: '.json', showsDetail: true, render: renderLongJson };
 
 export const AUDIT_FORMATS: Formats<AuditResult> = {
   text: { extension: '.txt', render: async (...args) => (await import('./text/audit.js')).renderAudit(...args) },

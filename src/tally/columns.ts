@@ -6,6 +6,8 @@ export const TEXT_COLUMNS = [
   'address',
   /** The normalised path and query. A scan fills it only for the requests whose URL some result needs. */
   'url',
+  /** The URL's folders and parameters' names, for the crawl budget: see outlines.ts. */
+  'outline',
   /** These three are as the log has them, and filled only when whole requests are to be listed. */
   'method',
   'target',

@@ -2,13 +2,14 @@
 // their texts through these series, so a history that an earlier release stored whole is covered too.
 import { parseAddress } from '../base/addresses.js';
 import { getOrAdd } from '../base/collections.js';
-import { aliasOf, maskAddress, maskEmails, maskUrl, mayNeedMask } from '../base/masks.js';
+import { aliasOf, maskAddress, maskEmails, maskUrl } from '../base/masks.js';
 import { Catalog } from '../rules/crawlers/catalog.js';
 import { isBotWord } from '../rules/crawlers/guess.js';
 import type { Crawler } from '../rules/crawlers/types.js';
 import { directivesFor } from '../rules/robots/directives.js';
 import { Rulebook } from '../rules/sites/rulebook.js';
 import { GroupBy } from './group-by.js';
+import { needsMasking } from './mask-test.js';
 import type { Origin, Run } from './runs.js';
 import { OTHER_ADDRESSES, OTHER_CRAWLERS, type Series, type SeriesName } from './tally.js';
 import { Texts, type TextList } from './texts.js';
@@ -74,6 +75,7 @@ function mask(series: Series, crawler: Crawler, hideAddress: (address: string) =
       texts: {
         address: isPerson ? masked(texts.address, address, clients) : texts.address,
         url: maskedUrls(texts.url),
+        outline: texts.outline,
         method: texts.method,
         target: maskedUrls(texts.target),
         userAgent: masked(texts.userAgent, userAgent),
@@ -114,7 +116,7 @@ function mask(series: Series, crawler: Crawler, hideAddress: (address: string) =
 }
 
 function needsMask({ bytes, starts }: Texts, number: number, isPerson: boolean): boolean {
-  return mayNeedMask(bytes, starts[number], starts[number + 1], isPerson);
+  return needsMasking(bytes, starts[number], starts[number + 1], isPerson);
 }
 
 function heavyAddresses(series: Series): Set<string> {

@@ -8,9 +8,11 @@ const MIB = 1 << 20;
 export const ROOM = {
   troubled: { texts: 500_000, bytes: 32 * MIB },
   sampled: { texts: 2_000_000, bytes: 64 * MIB },
-  ranked: { texts: 4_000_000, bytes: 192 * MIB },
+  ranked: { texts: 5_000_000, bytes: 224 * MIB },
   all: { texts: 10_000_000, bytes: 1024 * MIB },
 };
+/** Up to this size, a table that may hold a text twice adds each as it comes, which takes a fifth of the time. */
+export const UNINDEXED = { texts: 1_000_000, bytes: 32 * MIB };
 export type Room = (typeof ROOM)['all'];
 
 /** Other errors while reading count against one log. No single log causes this one, so it ends the run. */

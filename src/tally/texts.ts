@@ -139,6 +139,22 @@ export class TextTable extends Texts {
     }
   }
 
+  /** As `numberAll`, but each span is added as a new text, and no look-up will find it. */
+  addAll(bytes: Uint8Array, starts: Uint32Array, ends: Uint32Array, numbers: Int32Array): void {
+    this.readFrom(bytes);
+    this.starts = withRoom(this.starts, this.length + numbers.length + 2);
+    for (let i = 0; i < numbers.length; i++) {
+      numbers[i] = this.length;
+      this.append(starts[i], ends[i]);
+    }
+  }
+
+  /** As `numberOfBytes`, but NOT_HELD for a text that it does not hold. */
+  find(bytes: Uint8Array, start: number, end: number): number {
+    this.readFrom(bytes);
+    return this.findOrAdd(start, end, hashOf(this.sourceWords, start, end), true);
+  }
+
   /** The bytes that all its texts take. */
   get size(): number {
     return this.starts[this.length];
@@ -168,18 +184,18 @@ export class TextTable extends Texts {
   }
 
   /** The text is a span of `source`. */
-  private findOrAdd(start: number, end: number, hash: number): number {
+  private findOrAdd(start: number, end: number, hash: number, isClosed = this.isClosed): number {
     const { slots } = this;
     let slot = firstSlot(hash, slots);
     for (; slots[slot + Slot.Text] !== 0; slot = (slot + Slot.Size) & (slots.length - 1)) {
       const number = slots[slot + Slot.Text] - 1;
       if (slots[slot + Slot.Hash] === hash && this.holds(number, start, end)) return number;
     }
-    if (this.isClosed) return NOT_HELD;
+    if (isClosed) return NOT_HELD;
     this.append(start, end);
     slots[slot + Slot.Text] = this.length;
     slots[slot + Slot.Hash] = hash;
-    if (this.length === this.capacity) this.grow(this.length);
+    if (this.length >= this.capacity) this.grow(this.length);
     return this.length - 1;
   }
 

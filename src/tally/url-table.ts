@@ -2,10 +2,11 @@
 // millions, so each answer is worked out once, from bytes.
 import { Char } from '../base/ascii.js';
 import { getOrAdd } from '../base/collections.js';
-import { isSecretName, maskUrl, mayNeedMask } from '../base/masks.js';
+import { maskUrl } from '../base/masks.js';
 import { decodeUtf8 } from '../base/utf8.js';
 import { withRoom } from './columns.js';
-import type { Origin } from './runs.js';
+import { needsMasking } from './mask-test.js';
+import type { Origin, Run } from './runs.js';
 import { TextTable, type Texts } from './texts.js';
 
 /** The number of a URL whose text the scan did not keep. */
@@ -20,17 +21,19 @@ export class UrlTable {
   private readonly masked = [false, true].map((hidesAllValues) => new Answers((url) => this.mask(url, hidesAllValues)));
   private readonly foldersByDepth: Answers[] = [];
 
-  private readonly secrets = new Answers((name) => Number(isSecretName(this.parameters.at(name))));
-  private readonly isSecret = (start: number, end: number): boolean =>
-    this.secrets.of(this.parameters.numberOfBytes(this.urls.bytes, start, end)) === 1;
-
   constructor() {
     this.urls.numberOf('');
   }
 
-  /** By a number in the origin's `url` column: the URL's number here. */
-  numbersIn({ texts: { url } }: Origin): Uint32Array {
-    return getOrAdd(this.byOrigin, url.unmasked, () => this.urls.adoptAll(url.unmasked));
+  /** By a number in a column of the origin: the text's number among the URLs here. */
+  numbersIn({ texts }: Origin, column: 'url' | 'outline' = 'url'): Uint32Array {
+    const { unmasked } = texts[column];
+    return getOrAdd(this.byOrigin, unmasked, () => this.urls.adoptAll(unmasked));
+  }
+
+  /** The number of one request's URL. It is for callers that need few of an origin's. */
+  urlOf({ origin, requests }: Run, index: number): number {
+    return this.urls.adopt(origin.texts.url.unmasked, requests.url[index]);
   }
 
   /** The URL as it may be shown. URLs that differ only in what is masked become one. */
@@ -67,7 +70,7 @@ export class UrlTable {
 
   private mask(url: number, hidesAllValues: boolean): number {
     const { bytes, starts } = this.urls;
-    if (!mayNeedMask(bytes, starts[url], starts[url + 1], hidesAllValues, this.isSecret)) return url;
+    if (!needsMasking(bytes, starts[url], starts[url + 1], hidesAllValues)) return url;
     const text = this.textOf(url);
     const masked = maskUrl(text, { hidesAllValues });
     return masked === text ? url : this.urls.numberOf(masked);

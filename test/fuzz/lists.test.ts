@@ -16,8 +16,8 @@ fuzz('sitemaps', (dice) =>
   outcomeOf(() => {
     const listing = new SitemapPages();
     listing.add(parseSitemap(decodeText(bytesOf(dice.mutate(dice.pick(SITEMAPS), XML_WORDS)))).urls);
-    for (const path of listing.paths.texts) expect(path).toMatch(/^\/[!-~]*$/);
-    return { refused: listing.paths.texts.length === 0 ? 'no URL' : undefined };
+    for (const path of [...listing.hosts.values()].flat()) expect(path).toMatch(/^\/[!-~]*$/);
+    return { refused: listing.hosts.size === 0 ? 'no URL' : undefined };
   }),
 );
 

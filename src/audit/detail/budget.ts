@@ -2,13 +2,15 @@
 import { getOrAdd, groupBy, sumBy } from '../../base/collections.js';
 import { withoutTags } from '../../base/masks.js';
 import { parametersOf } from '../../rules/robots/url-parts.js';
+import { NO_OUTLINE } from '../../tally/outlines.js';
 import { RulingFlag, type Ruling } from '../../tally/ruling.js';
 import type { Run } from '../../tally/runs.js';
 import { mergeSamples, SAMPLE_SIZE, type SampledRequest } from '../../tally/sample.js';
 import { NOT_KEPT, UrlTable } from '../../tally/url-table.js';
 import { wasteOf } from '../cost.js';
 import type { CrawlerRow, OperatorCost } from '../result.js';
-import { MOST_LISTED, TextTotals } from './text-totals.js';
+import { HashCounts } from './hash-counts.js';
+import { MOST_COMPARED, MOST_LISTED, TextTotals } from './text-totals.js';
 import type { CrawlBudget, ParameterTrap } from './result.js';
 import { TrapFinder } from './traps.js';
 
@@ -18,6 +20,8 @@ const SMALL_SAMPLE = 20;
 /** A folder with over half of the requests is opened, unless each folder in it has less than this share of them. */
 const LEAST_SUBFOLDER = 0.02;
 const DEEPEST = 8;
+/** Each search for the busiest paths takes in hashes with so many times fewer requests than the one before. */
+const HASH_STEP = 8;
 
 /** What is known of the URLs of one row. */
 export interface RowUrls {
@@ -36,6 +40,8 @@ export class Budgets {
   private readonly operators = new Map<string | null, { rows: RowUrls[]; sampled: number; room: number }>();
   private readonly table = new UrlTable();
   private readonly paths = new TextTotals(this.table.urls);
+  /** A URL without an outline stands for itself here. */
+  private readonly outlines = new TextTotals(this.table.urls);
   private readonly folders = new TextTotals(this.table.folders);
   private readonly subfolders = new TextTotals(this.table.folders);
   private readonly parameters = new TextTotals(this.table.parameters);
@@ -64,15 +70,22 @@ export class Budgets {
   }
 
   private budgetOf(rows: readonly RowUrls[]): CrawlBudget {
-    const { paths, folders, parameters, table } = this;
-    for (const totals of [paths, parameters]) totals.clear();
+    const { paths, outlines, folders, parameters, table } = this;
+    const requests = sumBy(rows, ({ row }) => row.requests);
+    const hashes = new HashCounts(requests);
+    for (const totals of [paths, outlines, parameters]) totals.clear();
     for (const urls of rows) {
-      if (urls.runs) for (const run of urls.runs) this.count(run, urls);
+      if (urls.runs) for (const run of urls.runs) this.count(run, urls, hashes);
       else this.estimate(urls);
     }
-    for (let entry = 0; entry < paths.length; entry++)
-      for (const name of table.parametersOf(paths.textAt(entry))) parameters.addEntry(name, paths, entry);
-    this.rankFolders(sumBy(rows, ({ row }) => row.requests));
+    for (let entry = 0; entry < paths.length; entry++) {
+      outlines.addEntry(paths.textAt(entry), paths, entry);
+      hashes.addText(table.urls, paths.textAt(entry), paths.requestsAt(entry));
+    }
+    for (let entry = 0; entry < outlines.length; entry++)
+      for (const name of table.parametersOf(outlines.textAt(entry))) parameters.addEntry(name, outlines, entry);
+    this.rankFolders(requests);
+    this.addBusiestPaths(rows, hashes);
     const estimate = rows.some((urls) => !urls.runs && isPartial(urls));
     return {
       paths: paths.top(estimate),
@@ -82,13 +95,44 @@ export class Budgets {
     };
   }
 
-  private count({ requests, start, end, origin, ruling }: Run, { row, mayBePerson }: RowUrls): void {
-    const { paths, table } = this;
-    const { url, bytes, status } = requests;
-    const numbers = table.numbersIn(origin);
-    const disallowed = isDisallowed(row, ruling);
-    for (let i = start; i < end; i++)
-      paths.add(table.shown(numbers[url[i]], mayBePerson), 1, bytes[i], disallowed, wasteOf(status[i]) !== undefined);
+  /** A request that has an outline counts for that and for its hash. Any other counts for its path. */
+  private count(run: Run, { row, mayBePerson }: RowUrls, hashes: HashCounts): void {
+    const { paths, outlines, table } = this;
+    const { outline, urlHash, bytes, status } = run.requests;
+    const numbers = table.numbersIn(run.origin, 'outline');
+    const disallowed = isDisallowed(row, run.ruling);
+    for (let i = run.start; i < run.end; i++) {
+      const isWasted = wasteOf(status[i]) !== undefined;
+      if (mayBePerson || outline[i] === NO_OUTLINE) {
+        paths.add(table.shown(table.urlOf(run, i), mayBePerson), 1, bytes[i], disallowed, isWasted);
+      } else {
+        outlines.add(numbers[outline[i]], 1, bytes[i], disallowed, isWasted);
+        hashes.add(urlHash[i], 1);
+      }
+    }
+  }
+
+  /** Adds to `paths` the requests that `count` left out, from the busiest hashes down, until no other URL could rank. */
+  private addBusiestPaths(rows: readonly RowUrls[], hashes: HashCounts): void {
+    const { paths } = this;
+    for (let below = hashes.highest + 1, toRank = 1; toRank < below;) {
+      const least = Math.max(toRank, Math.floor(below / HASH_STEP));
+      for (const { row, runs, mayBePerson } of rows)
+        if (runs && !mayBePerson) for (const run of runs) this.addPaths(run, row, hashes, least, below);
+      const last = paths.busiest(MOST_COMPARED).at(MOST_COMPARED - 1);
+      if (last !== undefined) toRank = Math.floor(paths.requestsAt(last));
+      below = least;
+    }
+  }
+
+  private addPaths(run: Run, row: CrawlerRow, hashes: HashCounts, least: number, below: number): void {
+    const { outline, urlHash, bytes, status } = run.requests;
+    const disallowed = isDisallowed(row, run.ruling);
+    for (let i = run.start; i < run.end; i++) {
+      const requests = hashes.of(urlHash[i]);
+      if (requests >= least && requests < below && outline[i] !== NO_OUTLINE)
+        this.paths.add(this.table.urlOf(run, i), 1, bytes[i], disallowed, wasteOf(status[i]) !== undefined);
+    }
   }
 
   private estimate({ row, sample }: RowUrls): void {
@@ -113,21 +157,21 @@ export class Budgets {
 
   /** Folders open to the depth at which they differ: a site under `/en/` is shown by the folders in that one. */
   private rankFolders(requests: number): void {
-    const { paths, folders, subfolders, table } = this;
-    /** By entry of `paths`. */
-    const depths = new Uint8Array(paths.length).fill(1);
+    const { outlines, folders, subfolders, table } = this;
+    /** By entry of `outlines`. */
+    const depths = new Uint8Array(outlines.length).fill(1);
     for (let depth = 1; ; depth++) {
       folders.clear();
-      for (let entry = 0; entry < paths.length; entry++)
-        folders.addEntry(table.folderOf(paths.textAt(entry), depths[entry]), paths, entry);
+      for (let entry = 0; entry < outlines.length; entry++)
+        folders.addEntry(table.folderOf(outlines.textAt(entry), depths[entry]), outlines, entry);
       const top = folders.busiest(1).at(0);
       if (top === undefined || depth === DEEPEST || folders.requestsAt(top) <= requests / 2) return;
       subfolders.clear();
-      for (let entry = 0; entry < paths.length; entry++) {
-        const url = paths.textAt(entry);
+      for (let entry = 0; entry < outlines.length; entry++) {
+        const url = outlines.textAt(entry);
         if (table.folderOf(url, depths[entry]) !== folders.textAt(top)) continue;
         const inner = table.folderOf(url, ++depths[entry]);
-        if (inner !== folders.textAt(top)) subfolders.addEntry(inner, paths, entry);
+        if (inner !== folders.textAt(top)) subfolders.addEntry(inner, outlines, entry);
       }
       const inner = subfolders.busiest(1).at(0);
       if (inner === undefined || subfolders.requestsAt(inner) < LEAST_SUBFOLDER * folders.requestsAt(top)) return;

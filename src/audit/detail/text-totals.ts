@@ -6,6 +6,8 @@ import type { Texts } from '../../tally/texts.js';
 import type { TopItem, TopList } from './result.js';
 
 export const MOST_LISTED = 10;
+/** A listed text is compared with those that come after it, up to this place. */
+export const MOST_COMPARED = 2 * MOST_LISTED;
 /** An estimate is certain to be above another if it leads by so many standard errors. Chance does that once in 30,000. */
 const CERTAIN_LEAD = 4;
 /** An estimate without a rank is worth showing if it is so many times its standard error. */
@@ -71,7 +73,7 @@ export class TextTotals {
   }
 
   top(estimate: boolean): TopList {
-    const entries = this.busiest(2 * MOST_LISTED);
+    const entries = this.busiest(MOST_COMPARED);
     const listed = entries.slice(0, MOST_LISTED);
     // The sample may have missed a text, which is `undefined` here.
     const unsure = listed.findIndex((entry, place) =>

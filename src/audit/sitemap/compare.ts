@@ -1,101 +1,130 @@
 // Compares the pages that sitemaps list with those that crawlers asked for.
-import { addTo, groupBy, mostFirst } from '../../base/collections.js';
-import { maskUrl } from '../../base/masks.js';
+import { addTo, mostFirst } from '../../base/collections.js';
 import type { Identities } from '../../identity/types.js';
 import type { Catalog } from '../../rules/crawlers/catalog.js';
-import { NO_VERSION, twinOf, type Rulebook } from '../../rules/sites/rulebook.js';
-import { GroupBy, type Group } from '../../tally/group-by.js';
+import { NO_VERSION, type Rulebook } from '../../rules/sites/rulebook.js';
+import { busiest } from '../../tally/busiest.js';
+import { withRoom } from '../../tally/columns.js';
 import { crawlerOf, mayBePerson } from '../../tally/privacy.js';
-import { filterRuns, type Run } from '../../tally/runs.js';
+import type { Run } from '../../tally/runs.js';
 import type { Tally } from '../../tally/tally.js';
+import { UrlTable } from '../../tally/url-table.js';
 import { IdentitySorter } from '../claims.js';
 import type { CrawlerRow } from '../result.js';
-import { disallowingRules } from './disallowed.js';
+import { DisallowingRules } from './disallowed.js';
 import type { SitemapPages } from './listing.js';
 import type { PageList, SitemapCoverage } from './result.js';
 import { isServedPage } from './served.js';
-import { chooseSite, type Site } from './site.js';
-import { isVariant } from './variants.js';
+import { SitePages } from './site-pages.js';
 
-/** Minor crawlers, such as those for images, miss nearly every page, and each whole list would repeat the sitemap. */
-const MOST_FOR_MINOR = 100;
 /** Their rules matter even if they never came: the rules may be why. */
 const MAIN_SEARCHERS = ['Googlebot', 'bingbot'];
+
+interface Settings {
+  rulebook: Rulebook;
+  catalog: Catalog;
+  identities?: Identities;
+}
 
 export function compareWithSitemaps(
   listing: SitemapPages,
   { hosts, series }: Tally,
   rows: readonly CrawlerRow[],
-  { rulebook, catalog, identities }: { rulebook: Rulebook; catalog: Catalog; identities?: Identities },
+  { rulebook, catalog, identities }: Settings,
 ): SitemapCoverage {
-  const site = chooseSite(listing, hosts, rulebook);
-  const entries = [...listing.hosts]
-    .filter(([host]) => host === '' || host === site.host || twinOf(host) === site.host)
-    .flatMap(([, pages]) => pages);
-  const listed = new Set(entries);
-  const paths = listing.paths.texts;
-  const searchers = searchCrawlersOf(rows, site);
-  const crawled = new Uint8Array(paths.length);
-  const crawledBy = new Map(searchers.map((name) => [name, new Uint8Array(paths.length)]));
-  // The listed pages get the first numbers, so that a URL's number is that of its page.
-  const urls = new GroupBy('url', true);
-  for (const path of paths) urls.keys.numberOf(path);
-  const markIn = (pages: Uint8Array, runs: readonly Run[]): void => {
-    for (const url of urls.numbersOf(runs)) if (url < pages.length) pages[url] = 1;
-  };
-  for (const each of series.filter((each) => site.logged.has(each.site ?? ''))) {
+  const table = new UrlTable();
+  const pages = new SitePages(listing, table, hosts, rulebook);
+  const searchers = searchCrawlersOf(rows, pages);
+  const crawled = new Uint8Array(pages.count + 1);
+  const crawledBy = new Map(searchers.map((name) => [name, new Uint8Array(pages.count + 1)]));
+  /** By URL: the requests that got it as a page. */
+  let served = new Uint32Array(0);
+  for (const each of series.filter(({ site }) => pages.covers(site))) {
     const own = crawledBy.get(each.crawler);
-    const sorter = new IdentitySorter(each.crawler, identities);
+    const sorter = new IdentitySorter(each.crawler, own && identities);
     const isCrawler = !mayBePerson(crawlerOf(each, catalog));
     for (const batch of each.batches()) {
-      markIn(crawled, batch);
-      if (own) for (const [identity, runs] of sorter.sort(batch)) if (identity !== 'impostor') markIn(own, runs);
-      if (isCrawler) urls.add(filterRuns(batch, isServedPage));
+      for (const [identity, runs] of sorter.sort(batch)) {
+        for (const run of runs) {
+          const urls = table.numbersIn(run.origin);
+          markCrawled(run, urls, crawled);
+          if (own && identity !== 'impostor') markCrawled(run, urls, own);
+          if (isCrawler) countServed(run, urls, (served = withRoom(served, table.urls.length)));
+        }
+      }
     }
   }
-  const listedPaths = new Set(Array.from(listed, (page) => paths[page]));
-  const unlisted = groupBy(
-    urls.busiest(Infinity, (url) => !listed.has(url)),
-    ({ key }) => isVariant(key, listedPaths),
-  );
 
-  const listedWhere = (test: (page: number) => boolean, most = Infinity): PageList => {
-    const list: PageList = { count: 0, pages: [] };
-    for (const page of listed) if (test(page) && list.count++ < most) list.pages.push(paths[page]);
-    return list;
-  };
-  const robots = rulebook.robots(site.timeline.at(-1) ?? NO_VERSION);
-  const rulesAgainst = disallowingRules(
-    robots,
+  const paths: string[] = [];
+  const pathOf = (page: number): string => (paths[page] ??= table.textOf(page));
+  const listOf = <Page>(urls: readonly number[], show: (url: number) => Page): PageList<Page> => ({
+    count: urls.length,
+    pages: urls.slice(0, listing.mostShown).map(show),
+  });
+  const missedIn = (marks: Uint8Array): PageList =>
+    listOf(
+      pages.where((page) => marks[page] === 0),
+      pathOf,
+    );
+  const rules = new DisallowingRules(
+    rulebook.robots(pages.site.timeline.at(-1) ?? NO_VERSION),
     [...new Set([...searchers, ...MAIN_SEARCHERS])].map((name) => catalog.describe(name)),
+    table,
   );
-  const disallowed = listedWhere((page) => rulesAgainst(paths[page]).length > 0);
+  const variants = takeVariants(served, pages);
   return {
     sources: listing.sources,
-    site: site.host,
-    listed: listed.size,
-    ignored: listing.entries - entries.length,
-    neverCrawled: listedWhere((page) => crawled[page] === 0),
-    neverCrawledBy: [...crawledBy].map(([crawler, own]) => ({
-      crawler,
-      ...listedWhere((page) => own[page] === 0, MAIN_SEARCHERS.includes(crawler) ? Infinity : MOST_FOR_MINOR),
-    })),
-    disallowed: { ...disallowed, pages: disallowed.pages.map((path) => ({ path, rules: rulesAgainst(path) })) },
-    notListed: crawledList(unlisted.get(false)),
-    variants: crawledList(unlisted.get(true)),
+    site: pages.site.host,
+    listed: pages.count,
+    ignored: listing.entries - pages.entries,
+    neverCrawled: missedIn(crawled),
+    neverCrawledBy: [...crawledBy].map(([crawler, own]) => ({ crawler, ...missedIn(own) })),
+    disallowed: listOf(
+      pages.where((page) => rules.disallow(page)),
+      (page) => ({ path: pathOf(page), rules: rules.against(page) }),
+    ),
+    notListed: crawledList(served, table, listing.mostShown),
+    variants: crawledList(variants, table, listing.mostShown),
   };
 }
 
-function crawledList(urls: readonly Group[] = []): SitemapCoverage['notListed'] {
-  const pages = urls.map(({ key, requests }) => ({ path: maskUrl(key, { hidesAllValues: false }), requests }));
-  return { count: pages.length, pages, estimate: false };
+function markCrawled({ requests: { url }, start, end }: Run, urls: Uint32Array, pages: Uint8Array): void {
+  for (let i = start; i < end; i++) if (urls[url[i]] < pages.length) pages[urls[url[i]]] = 1;
+}
+
+function countServed(run: Run, urls: Uint32Array, served: Uint32Array): void {
+  const { url } = run.requests;
+  for (let i = run.start; i < run.end; i++) if (isServedPage(run, i)) served[urls[url[i]]]++;
+}
+
+/** Moves the counts of listed pages' variants to a list of their own, and leaves only those of what is not listed. */
+function takeVariants(served: Uint32Array, pages: SitePages): Uint32Array {
+  const variants = new Uint32Array(served.length);
+  served.fill(0, 0, pages.count + 1);
+  for (let url = 0; url < served.length; url++) {
+    if (served[url] === 0 || !pages.hasVariant(url)) continue;
+    variants[url] = served[url];
+    served[url] = 0;
+  }
+  return variants;
+}
+
+/** `requests` is by URL. */
+function crawledList(requests: Uint32Array, table: UrlTable, most: number): SitemapCoverage['notListed'] {
+  let count = 0;
+  for (let url = 0; url < requests.length; url++) if (requests[url] > 0) count++;
+  const pages = busiest(table.urls, (url) => (url < requests.length ? requests[url] : 0), most).map((url) => ({
+    path: table.textOf(table.shown(url, false)),
+    requests: requests[url],
+  }));
+  return { count, pages, estimate: false };
 }
 
 /** Busiest first. */
-function searchCrawlersOf(rows: readonly CrawlerRow[], { logged }: Site): string[] {
+function searchCrawlersOf(rows: readonly CrawlerRow[], pages: SitePages): string[] {
   const totals = new Map<string, number>();
   for (const { name, kind, identity, site, requests } of rows) {
-    if (kind === 'search' && identity !== 'impostor' && logged.has(site ?? '')) addTo(totals, name, requests);
+    if (kind === 'search' && identity !== 'impostor' && pages.covers(site)) addTo(totals, name, requests);
   }
   return mostFirst(totals);
 }

@@ -1,6 +1,9 @@
 // How a crawl compares with the pages that a site lists in its sitemaps. Paths are normalised, and have their query.
 import type { Citation } from '../../rules/robots/types.js';
 
+/** Formats without detail show no more pages of any list. */
+export const MOST_PAGES_SHOWN = 5;
+
 export interface SitemapCoverage {
   /** Every file or URL that was read, and the number of URLs or further sitemaps in it. */
   sources: { source: string; entries: number }[];
@@ -12,7 +15,7 @@ export interface SitemapCoverage {
   ignored: number;
   /** Listed pages that no crawler asked for. */
   neverCrawled: PageList;
-  /** The same for each search engine's crawler that came, busiest first. Impostors do not count. The lists of others than Googlebot and bingbot stop at 100. */
+  /** The same for each search engine's crawler that came, busiest first. Impostors do not count. */
   neverCrawledBy: (PageList & { crawler: string })[];
   /** Listed pages that the latest robots.txt disallows to `*`, Googlebot, bingbot or a search crawler that came. */
   disallowed: PageList<DisallowedPage>;

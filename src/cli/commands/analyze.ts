@@ -1,4 +1,5 @@
 import { isViolator } from '../../audit/offences.js';
+import { MOST_PAGES_SHOWN } from '../../audit/sitemap/result.js';
 import { AUDIT_FORMATS, BUDGET_FORMATS } from '../../report/formats.js';
 import { UsageError } from '../arguments.js';
 import { exitStatus, type Command } from '../command.js';
@@ -45,7 +46,7 @@ export const analyzeCommand: Command = {
     const output = new Output(args, args.flag('budget') ? BUDGET_FORMATS : AUDIT_FORMATS);
 
     const { analyzeLogs } = await import('../../jobs/analyze.js');
-    const needs = { offences: output.listsRequests };
+    const needs = { offences: output.listsRequests, mostPages: output.showsDetail ? Infinity : MOST_PAGES_SHOWN };
     const audited = await withProgress({ ...options, detail: output.showsDetail }, (all) => analyzeLogs(all, needs));
     const { result } = audited;
     await output.write(result, { invocation, audited, problems: result.problems });

@@ -1,12 +1,11 @@
 // How the crawl compares with the sitemaps.
 import type { PageList, SitemapCoverage } from '../../audit/result.js';
+import { MOST_PAGES_SHOWN as MOST_SHOWN } from '../../audit/sitemap/result.js';
 import { allOf, counted, number } from '../../base/words.js';
 import { urlsCommandLine } from '../health.js';
 import { SOME_FILE } from '../invocation.js';
 import { cite } from './labels.js';
 import type { TextPage } from './page.js';
-
-const MOST_SHOWN = 5;
 
 export function addSitemap(page: TextPage, sitemap: SitemapCoverage | null): void {
   if (!sitemap) return;

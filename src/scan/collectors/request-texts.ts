@@ -1,4 +1,4 @@
-// Fills the text columns of crawler requests, as far as a job needs them. Each distinct text is kept once.
+// Fills the text columns of crawler requests, as far as a job needs them.
 import { isTroubled } from '../../base/statuses.js';
 import { encodeUtf8 } from '../../base/utf8.js';
 import { Escapes, Limit, RequestFlag, Slot } from '../../matcher/protocol.js';
@@ -7,15 +7,17 @@ import { normalise } from '../../matcher/text/paths.js';
 import type { ColumnWriter } from '../../tally/column-writer.js';
 import { byColumn, type TextColumn } from '../../tally/columns.js';
 import { KeyTable } from '../../tally/key-table.js';
+import { NO_OUTLINE, outlineOf } from '../../tally/outlines.js';
 import { choosesCrawler, choosesStatus, type RequestFilter } from '../../tally/request-filter.js';
 import { rankOf, SampleGate } from '../../tally/sample.js';
-import { checkRoomForAll, exceeds, ROOM, type Room } from '../../tally/text-limits.js';
+import { checkRoomForAll, exceeds, ROOM, UNINDEXED, type Room } from '../../tally/text-limits.js';
 import { TextTable, type PackedTexts } from '../../tally/texts.js';
 import type { ScanResolver } from '../resolver.js';
 import type { Batch } from './collector.js';
 
 const AS_LOGGED = { method: Slot.Method, target: Slot.Target, userAgent: Slot.Agent };
 type AsLogged = keyof typeof AS_LOGGED;
+const TABLES = ['url', 'outline', 'method', 'target', 'userAgent'] as const;
 
 export interface KeptTexts {
   /**
@@ -27,6 +29,8 @@ export interface KeptTexts {
    *     all        all, or the job is refused
    */
   urls: 'troubled' | 'sampled' | 'ranked' | 'all';
+  /** With `ranked` or `all`. */
+  outlines?: boolean;
   asLogged?: readonly AsLogged[];
   /** With `all`: other requests keep no URL. */
   filter?: RequestFilter;
@@ -34,7 +38,7 @@ export interface KeptTexts {
 
 export class RequestTexts {
   readonly columns: TextColumn[];
-  private readonly tables = byColumn(['url', 'method', 'target', 'userAgent'], () => new TextTable());
+  private readonly tables = byColumn(TABLES, () => new TextTable());
   private room: Room;
   private keepsEveryUrl: boolean;
   private readonly gate = new SampleGate();
@@ -45,8 +49,8 @@ export class RequestTexts {
   private readonly prefixes: Uint8Array[];
   /** The user-agents that were logged with one kind of escapes, and by each its number in its table. */
   private loggedAgents = { escapes: Escapes.None, texts: new TextTable(), numbers: [] as number[] };
-  /** For one batch: the URLs that need no normalising, which are looked up together. */
-  private readonly plain = {
+  /** For one batch: the texts that are numbered together, and their rows. */
+  private readonly spans = {
     starts: new Uint32Array(Limit.Batch),
     ends: new Uint32Array(Limit.Batch),
     rows: new Uint32Array(Limit.Batch),
@@ -58,7 +62,7 @@ export class RequestTexts {
     private readonly kept: KeptTexts,
     private readonly resolver: ScanResolver,
   ) {
-    this.columns = ['url', ...(kept.asLogged ?? [])];
+    this.columns = ['url', ...(kept.outlines ? (['outline'] as const) : []), ...(kept.asLogged ?? [])];
     this.room = ROOM[kept.urls];
     this.keepsEveryUrl = kept.urls === 'ranked' || kept.urls === 'all';
     this.prefixes = kept.filter?.paths.map(encodeUtf8) ?? [];
@@ -72,11 +76,12 @@ export class RequestTexts {
       this.writeSpans(batch, lines, column, rows[column].subarray(firstRow));
       checkRoomForAll(this.tables[column]);
     }
+    this.tables.outline.isClosed = exceeds(this.tables.outline, ROOM.troubled);
     if (exceeds(this.tables.url, this.room)) this.keepFewerUrls();
   }
 
   pack(): Record<keyof RequestTexts['tables'], PackedTexts> {
-    return byColumn(['url', 'method', 'target', 'userAgent'], (column) => this.tables[column].pack());
+    return byColumn(TABLES, (column) => this.tables[column].pack());
   }
 
   private keepsUrl(records: Int32Array, record: number, rows: ColumnWriter['rows'], row: number): boolean {
@@ -101,9 +106,11 @@ export class RequestTexts {
   /** A URL is 0 if the job, the filter or the room leaves it out. */
   private writeUrls({ matcher }: Batch, lines: Int32Array, rows: ColumnWriter['rows'], firstRow: number): void {
     const { records, bytes } = matcher;
-    const { scratch, plain } = this;
+    const { scratch, spans } = this;
     const table = this.tables.url;
+    const outlines = this.kept.outlines && this.keepsEveryUrl ? this.tables.outline : undefined;
     rows.url.fill(0, firstRow, firstRow + lines.length);
+    if (this.kept.outlines) rows.outline.fill(NO_OUTLINE, firstRow, firstRow + lines.length);
     let count = 0;
     for (let i = 0, row = firstRow; i < lines.length; i++, row++) {
       const record = lines[i] * Slot.Count;
@@ -114,13 +121,22 @@ export class RequestTexts {
         const length = normalise(bytes, start, end, scratch, 0);
         if (this.choosesPath(scratch, 0, length)) rows.url[row] = Math.max(0, table.numberOfBytes(scratch, 0, length));
       } else if (this.choosesPath(bytes, start, end)) {
-        plain.starts[count] = start;
-        plain.ends[count] = end;
-        plain.rows[count++] = row;
+        if (outlines) rows.outline[row] = outlineOf(bytes, start, end, outlines);
+        spans.starts[count] = start;
+        spans.ends[count] = end;
+        spans.rows[count++] = row;
       }
     }
-    table.numberAll(bytes, plain.starts, plain.ends, plain.numbers.subarray(0, count));
-    for (let i = 0; i < count; i++) rows.url[plain.rows[i]] = Math.max(0, plain.numbers[i]);
+    this.numberSpans(bytes, count, table, rows.url, this.kept.urls === 'ranked');
+  }
+
+  /** With `mayRepeat`, the table need not hold each text only once. */
+  private numberSpans(bytes: Uint8Array, count: number, table: TextTable, out: Uint32Array, mayRepeat: boolean): void {
+    const { starts, ends, rows } = this.spans;
+    const numbers = this.spans.numbers.subarray(0, count);
+    if (mayRepeat && !exceeds(table, UNINDEXED)) table.addAll(bytes, starts, ends, numbers);
+    else table.numberAll(bytes, starts, ends, numbers);
+    for (let i = 0; i < count; i++) out[rows[i]] = Math.max(0, numbers[i]);
   }
 
   private choosesPath(bytes: Uint8Array, start: number, end: number): boolean {
@@ -137,14 +153,15 @@ export class RequestTexts {
 
   private writeSpans({ matcher, escapes }: Batch, lines: Int32Array, column: AsLogged, out: Uint32Array): void {
     const { records, bytes } = matcher;
-    const table = this.tables[column];
+    const { starts, ends, rows } = this.spans;
     for (let i = 0; i < lines.length; i++) {
       const span = lines[i] * Slot.Count + AS_LOGGED[column];
-      out[i] =
-        column === 'userAgent'
-          ? this.numberOfAgent(escapes, bytes, records[span], records[span + 1])
-          : table.numberOfBytes(bytes, records[span], records[span + 1]);
+      starts[i] = records[span];
+      ends[i] = records[span + 1];
+      rows[i] = i;
     }
+    if (column !== 'userAgent') this.numberSpans(bytes, lines.length, this.tables[column], out, column === 'target');
+    else for (let i = 0; i < lines.length; i++) out[i] = this.numberOfAgent(escapes, bytes, starts[i], ends[i]);
   }
 
   /** A user-agent is unescaped once, and known by its logged bytes from then on. */
