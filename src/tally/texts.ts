@@ -87,6 +87,9 @@ export class TextTable extends Texts {
   private words = viewOf(this.bytes);
   private source = this.bytes;
   private sourceWords = this.words;
+  /** The same for the bytes before those: callers often alternate between a line and a copy that they have changed. */
+  private earlier = this.bytes;
+  private earlierWords = this.words;
   private readonly ignoresCase: boolean;
 
   /** With `ignoresCase`, it keeps ASCII letters in lower case. */
@@ -168,7 +171,12 @@ export class TextTable extends Texts {
   }
 
   private readFrom(bytes: Uint8Array): void {
-    if (bytes !== this.source) this.sourceWords = viewOf((this.source = bytes));
+    if (bytes === this.source) return;
+    const words = bytes === this.earlier ? this.earlierWords : viewOf(bytes);
+    this.earlier = this.source;
+    this.earlierWords = this.sourceWords;
+    this.source = bytes;
+    this.sourceWords = words;
   }
 
   private makeRoom(length: number): void {
