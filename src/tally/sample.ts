@@ -59,27 +59,36 @@ export function mergeSamples<Request extends Ranked>(
 /** Samples the requests whose URL was kept. The scan keeps it for all that can be in the sample: see `SampleGate`. */
 export function drawSample(runs: readonly Run[]): Sample {
   const counts = new Uint32Array(RANK_COUNT);
-  for (const run of runs) countRanks(run, counts);
+  const candidates = runs.map((run) => findCandidates(run, counts));
   const leastRank = leastRankFor(counts, SAMPLE_SIZE);
-  const requests = runs.flatMap((run) => indexesFrom(leastRank, run).map((index) => sampled(run, index)));
+  const requests = runs.flatMap((run, number) =>
+    candidates[number].filter((index) => rankAt(run, index) >= leastRank).map((index) => sampled(run, index)),
+  );
   return { leastRank, requests };
 }
 
-function countRanks({ requests: { url, urlHash, time, bytes }, start, end }: Run, counts: Uint32Array): void {
-  for (let i = start; i < end; i++) if (url[i] !== 0) counts[rankOf(urlHash[i], time[i], bytes[i])]++;
-}
-
-function indexesFrom(leastRank: number, { requests: { url, urlHash, time, bytes }, start, end }: Run): number[] {
+/** Counts and returns the requests whose rank may still be in the sample, given the counts so far. */
+function findCandidates(run: Run, counts: Uint32Array): number[] {
+  const { url, urlHash, time, bytes } = run.requests;
+  const leastRank = leastRankFor(counts, SAMPLE_SIZE);
   const indexes: number[] = [];
-  for (let i = start; i < end; i++)
-    if (url[i] !== 0 && rankOf(urlHash[i], time[i], bytes[i]) >= leastRank) indexes.push(i);
+  for (let i = run.start; i < run.end; i++) {
+    const rank = url[i] === 0 ? -1 : rankOf(urlHash[i], time[i], bytes[i]);
+    if (rank < leastRank) continue;
+    counts[rank]++;
+    indexes.push(i);
+  }
   return indexes;
 }
 
+function rankAt({ requests: { urlHash, time, bytes } }: Run, index: number): number {
+  return rankOf(urlHash[index], time[index], bytes[index]);
+}
+
 function sampled(run: Run, index: number): SampledRequest {
-  const { urlHash, time, status, bytes } = run.requests;
+  const { time, status, bytes } = run.requests;
   return {
-    rank: rankOf(urlHash[index], time[index], bytes[index]),
+    rank: rankAt(run, index),
     path: textAt(run, 'url', index).slice(0, LONGEST_PATH),
     time: time[index],
     address: textAt(run, 'address', index),

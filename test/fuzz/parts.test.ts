@@ -1,8 +1,9 @@
 // Each damaged part gets a new checksum, so that it gets through to the parsers.
-import { deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
 import { beforeEach, expect } from 'vitest';
 import { CHECKSUM_SIZE, LENGTH_SIZE } from '../../src/history/store/parts/format.js';
 import { assemblePart } from '../../src/history/store/parts/write.js';
+import { inflateRuns } from '../../src/history/store/runs.js';
 import { report, scan } from '../../src/index.js';
 import { crawl, logLine } from '../support/log-lines.js';
 import { scratch } from '../support/scratch.js';
@@ -55,7 +56,7 @@ fuzz('the blocks of a part', (dice) => {
   const block =
     kind === 'examples'
       ? Buffer.from(JSON.stringify(changeValue(dice, JSON.parse(old))))
-      : deflateSync(changeBytes(dice, inflateSync(old)));
+      : deflateSync(changeBytes(dice, inflateRuns(old)));
 
   const growth = block.length - length;
   for (const other of manifest.days.flatMap(Object.values))

@@ -85,8 +85,8 @@ export class Budgets {
     for (let entry = 0; entry < outlines.length; entry++)
       for (const name of table.parametersOf(outlines.textAt(entry))) parameters.addEntry(name, outlines, entry);
     this.rankFolders(requests);
-    this.addBusiestPaths(rows, hashes);
     const estimate = rows.some((urls) => !urls.runs && isPartial(urls));
+    this.addBusiestPaths(rows, hashes, estimate ? MOST_COMPARED : MOST_LISTED);
     return {
       paths: paths.top(estimate),
       folders: folders.top(estimate),
@@ -112,14 +112,14 @@ export class Budgets {
     }
   }
 
-  /** Adds to `paths` the requests that `count` left out, from the busiest hashes down, until no other URL could rank. */
-  private addBusiestPaths(rows: readonly RowUrls[], hashes: HashCounts): void {
+  /** Adds to `paths` what `count` left out, from the busiest hashes down, until the `most` busiest URLs are certain. */
+  private addBusiestPaths(rows: readonly RowUrls[], hashes: HashCounts, most: number): void {
     const { paths } = this;
     for (let below = hashes.highest + 1, toRank = 1; toRank < below;) {
       const least = Math.max(toRank, Math.floor(below / HASH_STEP));
       for (const { row, runs, mayBePerson } of rows)
         if (runs && !mayBePerson) for (const run of runs) this.addPaths(run, row, hashes, least, below);
-      const last = paths.busiest(MOST_COMPARED).at(MOST_COMPARED - 1);
+      const last = paths.busiest(most).at(most - 1);
       if (last !== undefined) toRank = Math.floor(paths.requestsAt(last));
       below = least;
     }

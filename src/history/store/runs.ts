@@ -1,9 +1,10 @@
-// Runs of requests as bytes, for partial results and stored history. All of it is deflated, which adds a checksum:
+// Runs of requests as bytes, for partial results and stored history. Two zlib streams, which add checksums, hold:
 //
 //   [ length of Header ][ Header as JSON ][ times ][ files ][ lines ][ the columns that the header names ]
 //
+// The second begins at the times, and format 1 has all in one.
 // Each column holds one varint for each request. Times and lines are differences from the request before.
-import { deflateSync, inflateSync } from 'node:zlib';
+import { constants, deflateSync, inflateSync, type Inflate } from 'node:zlib';
 import { groupBy, sumBy } from '../../base/collections.js';
 import { byColumn, COLUMNS, requestsOf, TEXT_COLUMNS, type Column, type ColumnName } from '../../tally/columns.js';
 import { GroupBy } from '../../tally/group-by.js';
@@ -51,14 +52,7 @@ export function packRuns(runs: readonly Run[], keyOf: (file: string) => string, 
   const ordered = groups.flat();
   const files = new Numbering();
   const [time, file, line] = [new VarintWriter(), new VarintWriter(), new VarintWriter()];
-  for (const run of ordered) {
-    for (let i = run.start; i < run.end; i++) {
-      const position = positionOf(run, i);
-      time.addDifference(run.requests.time[i]);
-      file.add(files.numberOf(position.file));
-      line.addDifference(position.line);
-    }
-  }
+  for (const run of ordered) addPositions(run, files, { time, file, line });
   const addresses = new GroupBy('address');
   const troubled = isSearch ? numberTroubledUrls(ordered) : undefined;
   const names = STORED.filter((name) =>
@@ -83,13 +77,33 @@ export function packRuns(runs: readonly Run[], keyOf: (file: string) => string, 
   const text = Buffer.from(JSON.stringify(header));
   const length = Buffer.alloc(LENGTH_SIZE);
   length.writeUInt32LE(text.length);
-  return deflateSync(Buffer.concat([length, text, ...columns.map((column) => column.bytes)]), { level: LEVEL });
+  return Buffer.concat([
+    deflateSync(Buffer.concat([length, text]), { level: LEVEL }),
+    // Columns have few repeats but runs of one byte, and a search for others would take twice as long.
+    deflateSync(Buffer.concat(columns.map(({ bytes }) => bytes)), { level: LEVEL, strategy: constants.Z_RLE }),
+  ]);
+}
+
+function addPositions(run: Run, files: Numbering, { time, file, line }: Record<string, VarintWriter>): void {
+  for (let i = run.start, name = '', number = -1; i < run.end; i++) {
+    const position = positionOf(run, i);
+    if (number < 0 || position.file !== name) number = files.numberOf((name = position.file));
+    time.addDifference(run.requests.time[i]);
+    file.add(number);
+    line.addDifference(position.line);
+  }
+}
+
+/** What one stream or two hold, end to end. Each may hold `maxOutputLength` bytes. */
+export function inflateRuns(packed: Uint8Array, maxOutputLength = MOST_INFLATED): Buffer {
+  const first = inflateSync(packed, { maxOutputLength, info: true }) as unknown as { buffer: Buffer; engine: Inflate };
+  const rest = packed.subarray(first.engine.bytesWritten);
+  return rest.length === 0 ? first.buffer : Buffer.concat([first.buffer, inflateSync(rest, { maxOutputLength })]);
 }
 
 /** Throws if the bytes are damaged, or hold more than `most` requests. */
 export function unpackRuns(packed: Uint8Array, nameOf: (key: string) => string, most: number): Run[] {
-  const maxOutputLength = Math.min(ROOM.fixed + most * ROOM.perRequest, MOST_INFLATED);
-  const all = inflateSync(packed, { maxOutputLength });
+  const all = inflateRuns(packed, Math.min(ROOM.fixed + most * ROOM.perRequest, MOST_INFLATED));
   const headerEnd = LENGTH_SIZE + all.readUInt32LE();
   const header = JSON.parse(all.toString('utf8', LENGTH_SIZE, headerEnd)) as Header;
   const count = sumBy(header.runs, ({ requests }) => requests);

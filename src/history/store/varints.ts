@@ -2,8 +2,13 @@
 // A difference d is stored as 2d, or as -2d - 1 if it is negative.
 import type { Column } from '../../tally/columns.js';
 
-const MORE = 128;
-const LONGEST = 8;
+const enum Varint {
+  Bits = 7,
+  More = 1 << Bits,
+  /** In bytes. */
+  Longest = 8,
+  MostShifted = 0x7fffffff,
+}
 
 export class VarintWriter {
   private buffer = Buffer.allocUnsafe(256);
@@ -15,14 +20,16 @@ export class VarintWriter {
   }
 
   add(value: number): void {
-    if (this.length + LONGEST > this.buffer.length) this.buffer = Buffer.concat([this.buffer], this.buffer.length * 2);
-    // Shifts would cut a number to 32 bits.
-    for (; value >= MORE; value = Math.floor(value / MORE)) this.buffer[this.length++] = (value & (MORE - 1)) | MORE;
-    this.buffer[this.length++] = value;
+    this.makeRoom(1);
+    this.length = write(this.buffer, this.length, value);
   }
 
   addAll(values: Column): void {
-    for (let i = 0; i < values.length; i++) this.add(values[i]);
+    this.makeRoom(values.length);
+    const { buffer } = this;
+    let at = this.length;
+    for (let i = 0; i < values.length; i++) at = write(buffer, at, values[i]);
+    this.length = at;
   }
 
   addDifference(value: number): void {
@@ -30,6 +37,22 @@ export class VarintWriter {
     this.previous = value;
     this.add(difference < 0 ? -2 * difference - 1 : 2 * difference);
   }
+
+  private makeRoom(values: number): void {
+    const needed = this.length + values * Varint.Longest;
+    if (needed <= this.buffer.length) return;
+    const { bytes } = this;
+    bytes.copy((this.buffer = Buffer.allocUnsafe(2 * needed)));
+  }
+}
+
+/** Returns where the number ends. */
+function write(buffer: Uint8Array, at: number, value: number): number {
+  // Shifts would cut a larger number to 32 bits.
+  for (; value > Varint.MostShifted; value = Math.floor(value / Varint.More)) buffer[at++] = value | Varint.More;
+  for (; value >= Varint.More; value >>= Varint.Bits) buffer[at++] = value | Varint.More;
+  buffer[at] = value;
+  return at + 1;
 }
 
 export class VarintReader {
@@ -51,10 +74,14 @@ export class VarintReader {
   }
 
   private next(): number {
-    for (let value = 0, weight = 1; this.at < this.bytes.length && weight < MORE ** LONGEST; weight *= MORE) {
+    for (
+      let value = 0, weight = 1;
+      this.at < this.bytes.length && weight < Varint.More ** Varint.Longest;
+      weight *= Varint.More
+    ) {
       const byte = this.bytes[this.at++];
-      value += (byte & (MORE - 1)) * weight;
-      if (byte < MORE) return value;
+      value += (byte & (Varint.More - 1)) * weight;
+      if (byte < Varint.More) return value;
     }
     throw new RangeError('A number is cut off, or too long');
   }

@@ -7,7 +7,7 @@ import { normalise } from '../../matcher/text/paths.js';
 import type { ColumnWriter } from '../../tally/column-writer.js';
 import { byColumn, type TextColumn } from '../../tally/columns.js';
 import { KeyTable } from '../../tally/key-table.js';
-import { NO_OUTLINE, outlineOf } from '../../tally/outlines.js';
+import { NO_OUTLINE, Outlines } from '../../tally/outlines.js';
 import { choosesCrawler, choosesStatus, type RequestFilter } from '../../tally/request-filter.js';
 import { rankOf, SampleGate } from '../../tally/sample.js';
 import { checkRoomForAll, exceeds, ROOM, UNINDEXED, type Room } from '../../tally/text-limits.js';
@@ -39,6 +39,7 @@ export interface KeptTexts {
 export class RequestTexts {
   readonly columns: TextColumn[];
   private readonly tables = byColumn(TABLES, () => new TextTable());
+  private readonly outlines = new Outlines(this.tables.outline);
   private room: Room;
   private keepsEveryUrl: boolean;
   private readonly gate = new SampleGate();
@@ -76,7 +77,6 @@ export class RequestTexts {
       this.writeSpans(batch, lines, column, rows[column].subarray(firstRow));
       checkRoomForAll(this.tables[column]);
     }
-    this.tables.outline.isClosed = exceeds(this.tables.outline, ROOM.troubled);
     if (exceeds(this.tables.url, this.room)) this.keepFewerUrls();
   }
 
@@ -108,7 +108,7 @@ export class RequestTexts {
     const { records, bytes } = matcher;
     const { scratch, spans } = this;
     const table = this.tables.url;
-    const outlines = this.kept.outlines && this.keepsEveryUrl ? this.tables.outline : undefined;
+    const outlines = this.kept.outlines && this.keepsEveryUrl ? this.outlines : undefined;
     rows.url.fill(0, firstRow, firstRow + lines.length);
     if (this.kept.outlines) rows.outline.fill(NO_OUTLINE, firstRow, firstRow + lines.length);
     let count = 0;
@@ -121,7 +121,7 @@ export class RequestTexts {
         const length = normalise(bytes, start, end, scratch, 0);
         if (this.choosesPath(scratch, 0, length)) rows.url[row] = Math.max(0, table.numberOfBytes(scratch, 0, length));
       } else if (this.choosesPath(bytes, start, end)) {
-        if (outlines) rows.outline[row] = outlineOf(bytes, start, end, outlines);
+        if (outlines) rows.outline[row] = outlines.numberOf(bytes, start, end);
         spans.starts[count] = start;
         spans.ends[count] = end;
         spans.rows[count++] = row;
