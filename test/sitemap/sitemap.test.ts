@@ -207,3 +207,24 @@ test('fetches the children of a URL from its host alone', async () => {
   expect(other.asked).toEqual([]);
   expect((await compare({}, [`${url}/foreign`, `${other.url}/a`])).listed).toBe(1);
 });
+
+test('reads plain entries as it reads the others, and none in a comment', async () => {
+  const entry = (path, more = '') => `<url><loc>${SITE}${path}</loc>${more}</url>\n`;
+  const map = `<urlset><!-- ${entry('/no/1')}${entry('/no/2')}-->${entry('/a')}${entry('/b', '<lastmod>2026</lastmod>')}
+    ${entry('/c?d&amp;e')}${entry('/f')}<!--${entry('/no/3')}${entry('/no/4')}--><other>${entry('/no/5')}${entry('/no/6')}</other>
+    ${entry('/g')}${entry('/h')}</urlset>`;
+  expect((await compare({ map })).neverCrawled.pages).toEqual(['/a', '/b', '/c?d&e', '/f', '/g', '/h']);
+});
+
+test('prints long lists whole for every search crawler, as JSON.stringify lays them out', () => {
+  const pages = Array.from({ length: 4001 }, (_, page) => `/private/${page}`);
+  const t = scratch({
+    robots: 'User-agent: *\nDisallow: /private/\n',
+    map: urlset(...pages),
+    log: logLine('YandexBot', '/'),
+  });
+  const { stdout } = t.run(['analyze', 'log', '--robots', 'robots', '--sitemap', 'map', '--format', 'json']);
+  const { sitemap } = JSON.parse(stdout);
+  expect(sitemap.neverCrawledBy).toEqual([{ crawler: 'YandexBot', count: pages.length, pages }]);
+  expect(stdout.endsWith(`${JSON.stringify({ sitemap }, null, 2).slice(1)}\n`)).toBe(true);
+});
