@@ -18,7 +18,7 @@ const LAYERS = [
   'read',
   'identity',
   'audit',
-  ...['check', 'urls', 'requests', 'what-if', 'digest', 'evidence', 'block'].map((name) => `answers/${name}`),
+  ...['check', 'urls', 'what-if', 'digest', 'evidence', 'block'].map((name) => `answers/${name}`),
   'load',
   ...['store', 'follow', 'state'].map((name) => `history/${name}`),
   'watch',

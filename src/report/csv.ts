@@ -4,7 +4,7 @@ import type { AuditResult, CrawlerRow } from '../audit/result.js';
 import { printable } from './text/printable.js';
 
 /** A list shares one cell. */
-export type Cell = string | number | boolean | null | undefined | readonly (string | number)[];
+type Cell = string | number | boolean | null | undefined | readonly (string | number)[];
 
 /** What is not printable ASCII, needs quotes, or could begin a formula. */
 const NEEDS_CARE = /[^ !#-+\--~]|(?:^ *|;)[=+@-]/;
@@ -61,15 +61,11 @@ export function renderCsv({ crawlers, complete, comparison }: AuditResult): stri
   }
   // A header alone would pass for a clean run.
   if (!complete && rows.length === 0) rows.push(titles.map(() => null));
-  return csvLines([[...titles, 'complete'], ...rows.map((cells) => [...cells, complete])]);
+  const lines = [[...titles, 'complete'], ...rows.map((cells) => [...cells, complete])];
+  return lines.map((cells) => `${cells.map(csvCell).join(',')}\n`).join('');
 }
 
-/** One line for each row, in which no text can act as a formula or a control character. */
-export function csvLines(rows: Cell[][]): string {
-  return rows.map((cells) => `${cells.map(csvCell).join(',')}\n`).join('');
-}
-
-/** The library takes microseconds for a call, and few cells have anything for it to do. */
+/** No text can act as a formula or a control character. The library takes microseconds for a call, and few cells have anything for it to do. */
 export function csvCell(cell: Cell): string {
   if (cell === null || cell === undefined) return '';
   if (typeof cell === 'number' || typeof cell === 'boolean') return `${cell}`;

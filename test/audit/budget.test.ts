@@ -38,6 +38,22 @@ test('a small crawl is counted exactly, for each row and each operator', () => {
   expect(JSON.stringify(result)).not.toContain('secret');
 });
 
+test('the busiest paths are those of a plain count, masked or not, for a row and for rows of both kinds', () => {
+  const paths = many(9000, (i) => `/tail/${i % 4000}`);
+  const masked = [...many(30, (i) => `/a?token=${i}`), '/a?token=REDACTED', '/to/ann@example.com', '/to/REDACTED'];
+  const hot = many(8, (rank) => many(4 + rank * rank, () => `/hot/${rank}`)).flat();
+  const log =
+    [...paths, ...masked, ...hot, ...many(3, () => '/to/REDACTED')]
+      .map((path) => logLine('SomeBot/1.0', path))
+      .join('') + many(20, () => logLine('curl', '/tail/3999')).join('');
+  const result = audit(ROBOTS, log);
+  const ranked = ({ paths }) => paths.items.map(({ text, requests }) => `${requests} ${text}`);
+  const first = ['53 /hot/7', '40 /hot/6', '31 /a?token=REDACTED', '29 /hot/5'];
+  const next = ['20 /hot/4', '13 /hot/3', '8 /hot/2', '5 /hot/1', '5 /to/REDACTED'];
+  expect(ranked(budgetOf(result, 'SomeBot'))).toEqual([...first, ...next, '4 /hot/0']);
+  expect(ranked(result.operators[0].budget)).toEqual([...first, '22 /tail/3999', ...next]);
+});
+
 describe('a large crawl', () => {
   const lines = many(60_000, (i) => logLine('GPTBot', `${i % 4 ? '/blog' : '/private'}/${i}`, { second: i * 3 }));
   const files = { 'robots.txt': ROBOTS, 'a.log': lines.slice(0, 9000).join(''), 'b.log': lines.slice(9000).join('') };

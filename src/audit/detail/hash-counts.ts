@@ -1,6 +1,6 @@
 // Requests by a hash of their URL. A hash's count bounds that of each of its URLs, so only the URLs of the busiest hashes
 // need to be told apart by their text.
-import { hashBytes } from '../../matcher/ts/hash.js';
+import { hashBytes } from '../../matcher/text/hash.js';
 import { largest, withRoom } from '../../tally/columns.js';
 import type { PackedTexts } from '../../tally/texts.js';
 

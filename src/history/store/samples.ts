@@ -1,6 +1,6 @@
 // A sample as bytes: JSON with one list for each field, deflated. Paths are in order, which makes them deflate well.
 import { deflateSync, inflateSync } from 'node:zlib';
-import { compareText } from '../../base/collections.js';
+import { compareText, getOrAdd } from '../../base/collections.js';
 import { Numbering } from '../../tally/numbering.js';
 import type { Sample } from '../../tally/sample.js';
 import type { Ruling } from '../../tally/ruling.js';
@@ -24,7 +24,10 @@ const MOST_INFLATED = 8 << 20;
 export function packSample({ leastRank, requests }: Sample, day: number): Buffer {
   const sorted = requests.toSorted((a, b) => compareText(a.path, b.path) || a.time - b.time);
   const rulings = new Numbering();
-  const rulingNumbers = sorted.map(({ ruling }) => rulings.numberOf(JSON.stringify(ruling)));
+  const known = new Map<Ruling, number>();
+  const rulingNumbers = sorted.map(({ ruling }) =>
+    getOrAdd(known, ruling, () => rulings.numberOf(JSON.stringify(ruling))),
+  );
   const columns: Columns = [
     leastRank,
     rulings.texts.map((text) => JSON.parse(text) as Ruling),

@@ -18,11 +18,12 @@ import {
 } from '../protocol.js';
 import { equalBytes, isDigit } from '../text/bytes.js';
 import { readClient } from '../text/client.js';
+import { hashBytes } from '../text/hash.js';
 import { isPlain, isRobotsPath, normalise } from '../text/paths.js';
 import { Agents } from './agents.js';
 import { AnswerCache } from './cache.js';
 import { ChunkSearch } from './chunk-search.js';
-import { fingerprintOf, hashAgent, hashBytes, hashUrl } from './hash.js';
+import { fingerprintOf, hashAgent, hashUrl } from './hash.js';
 import { methodFlag, targetFlags } from './kinds.js';
 import { Line, Region } from './line.js';
 import { readCount, readDuration } from './numbers.js';
