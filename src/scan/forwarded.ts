@@ -78,7 +78,8 @@ export class ForwardedChains {
 
     this.clientEnd = 0;
     // Some servers log the whole chain in the address's place, so that field is read as the chain's end.
-    if (isAddress && this.walk(bytes, peerStart, peerEnd, false) === Walk.Ended) return this.clientEnd > 0;
+    const mayBeChain = isAddress && peerEnd - peerStart !== lengthAsIpv4(records, peer);
+    if (mayBeChain && this.walk(bytes, peerStart, peerEnd, false) === Walk.Ended) return this.clientEnd > 0;
     const start = records[record + Slot.Forwarded];
     const end = endOfChain(bytes, records, record);
     if (this.walk(bytes, start, end, escapes !== Escapes.None) === Walk.MetEscape) {
@@ -138,6 +139,17 @@ function readLastIpv4(bytes: Uint8Array, start: number, at: number, words: Int32
   words[2] = ClientAddress.Ipv4Mark;
   words[3] = address;
   return at;
+}
+
+/** The length of the address as four plain octets, or 0 if it is no IPv4 address. */
+function lengthAsIpv4(words: Int32Array, address: number): number {
+  if (words[address + 2] !== ClientAddress.Ipv4Mark || (words[address] | words[address + 1]) !== 0) return 0;
+  let length = -1;
+  for (let shift = 0; shift < 32; shift += 8) {
+    const octet = (words[address + 3] >>> shift) & 255;
+    length += octet < 10 ? 2 : octet < 100 ? 3 : 4;
+  }
+  return length;
 }
 
 /** An address is passed over at once, unless it may have the port 0. */
