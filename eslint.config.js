@@ -20,7 +20,13 @@ export default defineConfig(
   },
   {
     // These read plain numbers from typed arrays. Their enums name bytes, offsets and sizes, which may coincide.
-    files: ['src/{input,matcher,scan}/**/*.ts', 'src/base/ascii.ts', 'src/disguises/shapes.ts'],
+    files: [
+      'src/{input,matcher,scan,tally}/**/*.ts',
+      'src/audit/{detail,sitemap}/*.ts',
+      'src/history/store/varints.ts',
+      'src/base/ascii.ts',
+      'src/disguises/shapes.ts',
+    ],
     rules: {
       '@typescript-eslint/no-unsafe-enum-comparison': 'off',
       '@typescript-eslint/no-duplicate-enum-values': 'off',

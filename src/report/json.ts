@@ -29,7 +29,10 @@ export function jsonValue(value: unknown): string {
 
 /** `newLine` is a line feed and the indentation of the value's first line. */
 function* piecesOf(value: unknown, newLine: string): Generator<string> {
-  if (!holdsLongList(value)) return yield indented(value, newLine);
+  if (!holdsLongList(value)) {
+    yield indented(value, newLine);
+    return;
+  }
   const isList = Array.isArray(value);
   let before = isList ? '[' : '{';
   if (isList && value.length > LONG_LIST) {

@@ -11,7 +11,7 @@ export const ROOM = {
   ranked: { texts: 5_000_000, bytes: 224 * MIB },
   all: { texts: 10_000_000, bytes: 1024 * MIB },
 };
-/** Up to this size, a table that may hold a text twice adds each as it comes, which takes a fifth of the time. */
+/** Up to this size, a table that may hold a text twice adds each as it comes, without a look-up. */
 export const UNINDEXED = { texts: 1_000_000, bytes: 32 * MIB };
 export type Room = (typeof ROOM)['all'];
 

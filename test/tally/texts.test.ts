@@ -28,3 +28,12 @@ test('the busiest are those that a plain sort puts first', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test('a table numbers texts after others that it added without a look-up', () => {
+  const table = new TextTable();
+  const { bytes, starts, length } = Texts.of(Array.from({ length: 100 }, (_, index) => `/${index % 2}`));
+  table.addAll(bytes, starts, starts.subarray(1), new Int32Array(length));
+  const later = Array.from({ length: 600 }, (_, index) => table.numberOf(`/${index % 300}`));
+  expect(later).toEqual(later.map((_, index) => length + (index % 300)));
+  expect([table.at(99), table.at(399)]).toEqual(['/1', '/299']);
+});

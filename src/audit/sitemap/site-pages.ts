@@ -9,7 +9,7 @@ import { chooseSite, type Site } from './site.js';
 export class SitePages {
   readonly site: Site;
   /** The site's entries in the sitemaps, and the different pages among them. */
-  readonly entries: number;
+  readonly entries: number = 0;
   readonly count: number;
 
   /** The table must be new. */
@@ -20,7 +20,6 @@ export class SitePages {
     rulebook: Rulebook,
   ) {
     const { host } = (this.site = chooseSite(listing, hosts, rulebook));
-    this.entries = 0;
     for (const [each, paths] of listing.hosts) {
       if (each !== '' && each !== host && twinOf(each) !== host) continue;
       for (const path of paths) table.urls.numberOf(path);

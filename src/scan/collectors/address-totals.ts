@@ -19,7 +19,7 @@ const enum Count {
   Size,
 }
 
-/** So many requests get a key of their own before equal keys are looked for, which takes ten times as long. */
+/** So many requests get a key of their own before equal keys are looked for, which takes far longer. */
 const MOST_UNCOUNTED = 1 << 20;
 
 /** A key may come several times. */
