@@ -30,8 +30,8 @@ test('a tally that is stored by day gives the same audit', async () => {
       .map((day) => ({ ...day, load: (part) => day[part], nameOf: (key) => key.slice('key '.length) }));
     const period = { since: START / 1000, until: Infinity };
     const stored = { ...tally, ...unpackDays(days, period, tally.hosts, unfoldedBy(RULES)) };
-    const { result } = await auditTally(stored, RULES, {});
-    expect(result).toEqual((await auditTally(tally, RULES, {})).result);
+    const { result } = await auditTally(stored, RULES, {}, {});
+    expect(result).toEqual((await auditTally(tally, RULES, {}, {})).result);
     const counted = result.crawlers.reduce((sum, row) => sum + row.requests, 0);
     expect(counted).toBe(requests.filter(({ agent }) => agent !== 'browser').length);
   });
