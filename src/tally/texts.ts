@@ -1,6 +1,5 @@
 // Lists of hosts, names, addresses and URLs. There may be millions, and as strings in a Map they would take several times
 // the memory, keep the garbage collector busy, and be copied one by one between threads.
-import { Char } from '../base/ascii.js';
 import { WORD } from '../base/constants.js';
 import { decodeUtf8, encodeUtf8 } from '../base/utf8.js';
 import { withRoom } from './columns.js';
@@ -90,12 +89,9 @@ export class TextTable extends Texts {
   /** The same for the bytes before those: callers often alternate between a line and a copy that they have changed. */
   private earlier = this.bytes;
   private earlierWords = this.words;
-  private readonly ignoresCase: boolean;
 
-  /** With `ignoresCase`, it keeps ASCII letters in lower case. */
-  constructor({ ignoresCase = false } = {}) {
+  constructor() {
     super({ length: 0, starts: new Uint32Array(FIRST_SLOTS), bytes: new Uint8Array(0) });
-    this.ignoresCase = ignoresCase;
   }
 
   numberOf(text: string): number {
@@ -123,13 +119,12 @@ export class TextTable extends Texts {
   }
 
   numberOfBytes(bytes: Uint8Array, start = 0, end = bytes.length): number {
-    if (this.ignoresCase) [bytes, start, end] = [inLowerCase(bytes, start, end), 0, end - start];
     this.readFrom(bytes);
     return this.findOrAdd(start, end, hashOf(this.sourceWords, start, end));
   }
 
   /**
-   * Fills `numbers` for as many spans of `bytes`, in their own case. A look-up in a large table waits for
+   * Fills `numbers` for as many spans of `bytes`. A look-up in a large table waits for
    * memory three times. Short loops fetch what a few look-ups will need, so that those waits overlap.
    */
   numberAll(bytes: Uint8Array, starts: Uint32Array, ends: Uint32Array, numbers: Int32Array): void {
@@ -262,11 +257,4 @@ function mix(hash: number, word: number): number {
 
 function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, length);
-}
-
-function inLowerCase(bytes: Uint8Array, start: number, end: number): Uint8Array {
-  const lower = (typed = withRoom(typed, end - start));
-  for (let at = start; at < end; at++)
-    lower[at - start] = bytes[at] >= Char.UpperA && bytes[at] <= Char.UpperZ ? bytes[at] | Char.CaseBit : bytes[at];
-  return lower;
 }
