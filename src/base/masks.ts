@@ -18,7 +18,8 @@ const SECRET_NAME = String.raw`(?:(?:${SECRET_WORD})[\w.[\]-]{0,40}|key|(?<![a-z
 /** The equals sign may be encoded, as in a URL that is another's parameter. */
 const SECRET_PARAMETER = new RegExp(`${SECRET_NAME}(?:=|%(?:25)?3D)`, 'i');
 /** A UUID, a JSON web token, or 16 letters and digits in a row that are neither a word nor a number. */
-const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|eyJ[\w-]{10}|(?=[a-z]{0,15}\d)(?=\d{0,15}[a-z])[a-z\d]{16}/i;
+const RANDOM =
+  /[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|eyJ[\w-]{10}|(?=[a-zA-Z]{0,15}\d)(?=\d{0,15}[a-zA-Z])[a-zA-Z\d]{16}/;
 /** After such a part of a path, what looks random is a secret and not a page's id. */
 const SECRET_FOLDER = new RegExp(`${SECRET_WORD}|reset|confirm|verif|activat|unsubscr|invit|magic|login|hook|eyJ`, 'i');
 const MASKED = /^REDACTED(?:~[\da-f]+)?$/;

@@ -184,6 +184,11 @@ test("no format shows a secret or a person's values, or lets a log's text act", 
   expect(rows[2].url).toBe(`/a,b";'=cmd%1B[2J?=1+1=2`);
 });
 
+test('a word that begins as a web token does, but in lower case, is no secret', () => {
+  const rows = table(logLine('GPTBot', '/eyjafjallajokull') + logLine('GPTBot', '/eyJhbGciOiJIUzI')).rows();
+  expect(rows.map(({ url }) => url)).toEqual(['/REDACTED', '/eyjafjallajokull']);
+});
+
 test('the quick test for masks passes every URL that a mask would change', () => {
   const pieces = [
     '/',
@@ -202,7 +207,7 @@ test('the quick test for masks passes every URL that a mask would change', () =>
     '#',
     '@',
     'x.com',
-    'EyJ',
+    'eyJ',
     'a1',
     '-',
     'abcdef012345',
