@@ -20,7 +20,7 @@ import { RuleHitCounts } from './detail/hits.js';
 import { HealthAudit, isSearchEngine } from './health/health.js';
 import { periodOf, summariseInput } from './input-summary.js';
 import { auditLoad, loadTimelines } from './load.js';
-import { notesOnIdentity, notesOnNewerRules, notesOnSites, notesOnZones } from './notes.js';
+import { notesOnIdentity, notesOnNewerRules, notesOnSitemap, notesOnSites, notesOnZones } from './notes.js';
 import { OffenceList } from './offence-list.js';
 import { countOffences, VERDICTS } from './offences.js';
 import type { AuditResult, CrawlerRow } from './result.js';
@@ -117,9 +117,7 @@ export function audit(unmasked: Tally, settings: AuditSettings): Audit {
       ...notesOnNewerRules(rows, rulebook),
       ...notesOnIdentity(rows, identities),
       ...(!identities && holdsOnlyProxies(unmasked, settings.trustedProxies) ? [ONLY_PROXIES] : []),
-      ...(sitemap?.listed === 0
-        ? [`The sitemaps list no page of ${sitemap.site ?? 'the site'}, so none counts as listed.`]
-        : []),
+      ...notesOnSitemap(sitemap),
     ],
     period,
     logGaps: gapsIn(period, logged.all),

@@ -11,6 +11,11 @@ import type { CrawlerRow } from './result.js';
 import type { SiteRecord } from './site.js';
 import type { SiteChoice } from './sites.js';
 
+export function notesOnSitemap(sitemap: { site: string | null; listed: number } | null): string[] {
+  if (sitemap?.listed !== 0) return [];
+  return [`The sitemaps list no page of ${sitemap.site ?? 'the site'}, so none counts as listed.`];
+}
+
 export function notesOnSites(
   sites: readonly SiteRecord[],
   rows: readonly CrawlerRow[],

@@ -2,6 +2,7 @@
 import { checkQuery, type Query, type UrlQuery } from '../answers/urls/query.js';
 import type { UrlReport, UrlRow } from '../answers/urls/result.js';
 import { UrlRows } from '../answers/urls/table.js';
+import { notesOnSitemap } from '../audit/notes.js';
 import type { AuditResult } from '../audit/result.js';
 import { UserError } from '../base/errors.js';
 import { counted, offer } from '../base/words.js';
@@ -65,8 +66,6 @@ function warningsOn(
       ? [`${comparison.gap} They do not cover both periods, so a difference is no rise or fall.`]
       : []),
     ...(impostors > 0 ? [`Left out: ${counted(impostors, 'request')} by impostors of the chosen crawlers.`] : []),
-    ...(sitemap?.listed === 0
-      ? [`The sitemaps list no page of ${sitemap.site ?? 'the site'}, so none counts as listed.`]
-      : []),
+    ...notesOnSitemap(sitemap),
   ];
 }

@@ -1,6 +1,7 @@
 // Groups requests by one column, and adds them up. Each origin numbers texts in its own way, so the groups have numbers
 // of their own, which stay the same from one call to the next.
 import { groupBy } from '../base/collections.js';
+import { STATUS_COUNT } from '../base/statuses.js';
 import { busiest } from './busiest.js';
 import { withRoom, type Column, type TextColumn } from './columns.js';
 import { countRequests, type Run } from './runs.js';
@@ -28,7 +29,7 @@ const enum Total {
 }
 
 /** How many values each of these columns can have. */
-const NUMERIC_VALUES = { status: 1000, urlHash: 2 ** 16 };
+const NUMERIC_VALUES = { status: STATUS_COUNT, urlHash: 2 ** 16 };
 type NumericColumn = keyof typeof NUMERIC_VALUES;
 
 /** By a text's number in its origin: its group plus one. All zero between calls. */

@@ -62,6 +62,17 @@ export function partitionRun<Key>(run: Run, keyOf: (index: number) => Key): Map<
   return new Map([...indexes].map(([key, part]) => [key, indexes.size === 1 ? run : pick(run, part)]));
 }
 
+/** Sorts runs into spans of so many seconds, each under its first second. Only a run in several spans is copied. */
+export function splitByTime(runs: readonly Run[], seconds: number): Map<number, Run[]> {
+  const spanOf = (time: number): number => time - (time % seconds);
+  const spans = new Map<number, Run[]>();
+  for (const run of runs) {
+    if (spanOf(run.from) === spanOf(run.until)) append(spans, spanOf(run.from), run);
+    else for (const [span, part] of partitionRun(run, (i) => spanOf(run.requests.time[i]))) append(spans, span, part);
+  }
+  return spans;
+}
+
 /** The requests that pass a test. */
 export function filterRuns(runs: readonly Run[], test: (run: Run, index: number) => boolean): Run[] {
   return runs.flatMap((run) => partitionRun(run, (index) => test(run, index)).get(true) ?? []);

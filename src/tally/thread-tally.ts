@@ -49,12 +49,11 @@ class ScannedSeries implements Series {
   constructor(
     readonly site: string | null,
     public crawler: string,
-    private readonly hasUrls: boolean,
   ) {}
 
   /** The same crawler's requests in a period outside the scan's own. */
   during(period: Period): ScannedSeries {
-    const series = new ScannedSeries(this.site, this.crawler, this.hasUrls);
+    const series = new ScannedSeries(this.site, this.crawler);
     for (const run of this.outsidePeriod) {
       if (run.until < period.since || run.from >= period.until) continue;
       if (isDuring(period, run.from) && isDuring(period, run.until)) series.runs.push(run);
@@ -75,8 +74,8 @@ class ScannedSeries implements Series {
     return mergeExamples(this.candidates);
   }
 
-  sample(): Sample | null {
-    return this.hasUrls ? drawSample(this.runs) : null;
+  sample(): Sample {
+    return drawSample(this.runs);
   }
 }
 
@@ -94,11 +93,10 @@ export function joinThreadTallies(
       if (requests > 0 && sites.at(site) !== '') addTo(hosts, sites.at(site), requests);
     });
 
-    const hasUrls = tally.columns.includes('url');
     const groups = Array.from({ length: tally.groups.length / KEY_WORDS }, (_, group) => {
       const key = tally.groups.subarray(group * KEY_WORDS);
       const name = { site: sites.at(key[GroupKey.Site]) || null, crawler: crawlers.at(key[GroupKey.Crawler]) };
-      const series = getOrAdd(all, seriesKey(name), () => new ScannedSeries(name.site, name.crawler, hasUrls));
+      const series = getOrAdd(all, seriesKey(name), () => new ScannedSeries(name.site, name.crawler));
       if (name.crawler < series.crawler) series.crawler = name.crawler;
       const ruling = tally.rulings[key[GroupKey.Ruling]];
       for (const draft of tally.examples[group] ?? []) {

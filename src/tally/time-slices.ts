@@ -1,8 +1,7 @@
 // The audit sorts a batch at a time, which takes about 25 bytes a request. So a very large batch is cut into slices.
-import { append } from '../base/collections.js';
 import { HOUR } from '../base/time.js';
 import { timesOf } from './input.js';
-import { countRequests, partitionRun, type Run } from './runs.js';
+import { countRequests, splitByTime, type Run } from './runs.js';
 
 const SLICE_REQUESTS = 500_000;
 /** A run that lies in two slices is copied. In a log that is in no order, that would take more memory than it saves. */
@@ -22,11 +21,5 @@ function cut(batch: readonly Run[], requests: number, count: number): (readonly 
   const sliceOf = (time: number): number => Math.floor(time / seconds);
   const isInTwo = (run: Run): boolean => sliceOf(run.from) !== sliceOf(run.until);
   if (countRequests(batch.filter(isInTwo)) > requests * MOST_COPIED_SHARE) return [batch];
-  const slices = new Map<number, Run[]>();
-  for (const run of batch) {
-    if (!isInTwo(run)) append(slices, sliceOf(run.from), run);
-    else
-      for (const [slice, part] of partitionRun(run, (i) => sliceOf(run.requests.time[i]))) append(slices, slice, part);
-  }
-  return [...slices].sort(([a], [b]) => a - b).map(([, runs]) => runs);
+  return [...splitByTime(batch, seconds)].sort(([a], [b]) => a - b).map(([, runs]) => runs);
 }

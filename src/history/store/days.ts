@@ -1,5 +1,5 @@
 // A tally is stored as one record for each site, crawler and day, so that it can be read back a day at a time.
-import { addTo, append, groupBy, sumBy } from '../../base/collections.js';
+import { addTo, groupBy, sumBy } from '../../base/collections.js';
 import { DAY, startOfDay } from '../../base/time.js';
 import { Catalog } from '../../rules/crawlers/catalog.js';
 import { Rulebook } from '../../rules/sites/rulebook.js';
@@ -8,7 +8,7 @@ import { mergeExamples } from '../../tally/examples.js';
 import { planFolds, type Unfolded } from '../../tally/fold.js';
 import { crawlerOf, maskForStoring } from '../../tally/privacy.js';
 import { RulingFlag } from '../../tally/ruling.js';
-import { countRequests, filterRuns, partitionRun, type Run } from '../../tally/runs.js';
+import { countRequests, filterRuns, splitByTime, type Run } from '../../tally/runs.js';
 import { mergeSamples, SAMPLE_SIZE, type Sample } from '../../tally/sample.js';
 import {
   ALL_TIME,
@@ -71,7 +71,7 @@ export function* packDays(
   const sample = whole && mergeSamples([whole], sampleSize);
   const examples = series.examples().map((example) => ({ ...example, file: keyOf(example.file) }));
   for (const batch of series.batches()) {
-    for (const [day, runs] of splitByDay(batch)) {
+    for (const [day, runs] of splitByTime(batch, DAY)) {
       const fetches = runs.filter(isFetch);
       yield {
         site: series.site,
@@ -89,18 +89,6 @@ export function* packDays(
       };
     }
   }
-}
-
-function splitByDay(runs: readonly Run[]): Map<number, Run[]> {
-  const days = new Map<number, Run[]>();
-  for (const run of runs) {
-    const parts =
-      startOfDay(run.from) === startOfDay(run.until)
-        ? [[startOfDay(run.from), run] as const]
-        : partitionRun(run, (i) => startOfDay(run.requests.time[i]));
-    for (const [day, part] of parts) append(days, day, part);
-  }
-  return days;
 }
 
 /**
