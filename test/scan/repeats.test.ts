@@ -97,8 +97,23 @@ describe('a log whose lines are doubled', () => {
   });
 
   test.each([
+    ['from a reload on', lines(0, 3000) + lines(3000, 3400).replace(/.*\n/g, '$&$&'), 3400, 400],
+    ['until a reload', twice(120, 30) + lines(120, 500), 500, 120],
+    ['in a large file', lines(0, 40_000) + lines(40_000, 40_600).repeat(2) + lines(40_600, 60_000), 60_000, 600],
+    ['where two exports that overlap were joined', lines(0, 900) + lines(600, 2000), 2000, 300],
+  ])('%s', (_, a, requests, skipped) => {
+    const { input, crawlers } = auditFiles({ a });
+    expect(input).toMatchObject({ requests, skipped });
+    expect(crawlers).toMatchObject([{ requests: requests / 2, tooFast: 0 }]);
+  });
+
+  const alone = (agent) => each(200, (i) => logLine(agent, `/own/${i}`, { second: 2500 + i * 10 }).repeat(2));
+
+  test.each([
+    ['a crawler alone asks twice', lines(0, 500) + alone('CCBot'), 900],
+    ['a browser alone asks twice', lines(0, 500) + alone('browser'), 900],
     ['too few are', twice(19, 1), 38],
-    ['only half are', twice(50, 1) + lines(50, 100), 150],
+    ['only a short stretch is', twice(50, 1) + lines(50, 100), 150],
     ['a burst is one line', logLine('CCBot', '/').repeat(100), 100],
   ])('keeps equal lines if %s', (_, a, requests) => {
     expect(auditFiles({ a }).input.requests).toBe(requests);

@@ -4,7 +4,7 @@ import type { Matcher } from '../../matcher/matcher.js';
 import { Answer, Extra, LineKind, Slot } from '../../matcher/protocol.js';
 import type { LineFilter } from '../../scan/scanner.js';
 import type { TextList } from '../../tally/texts.js';
-import { KeyWriter, type KeyBlock } from './keys.js';
+import { Key, KeyWriter, type KeyBlock } from './keys.js';
 import { Mark } from './log-keys.js';
 import { RequestIds, requestKey, type ContestedIds } from './request-ids.js';
 import { KeySpill } from './spill.js';
@@ -12,6 +12,7 @@ import { KeySpill } from './spill.js';
 /** What a pass is to find out, and what earlier passes over the same files found. */
 export interface KnownRepeats {
   collects: 'keys' | 'sample' | 'nothing';
+  sampledShare?: number;
   /** The keys outlive the scan, to be stored. */
   keepsKeys?: boolean;
   /** By task: a Mark for each line that is not blank. */
@@ -19,8 +20,12 @@ export interface KnownRepeats {
   ids: ContestedIds;
 }
 
-/** One line in 256 is sampled, by its time and length, so that equal lines are sampled together. */
-const SAMPLE_MASK = 255;
+/** Lines are sampled by a byte of a hash of their time and length, so that equal lines are sampled together. */
+const enum Sample {
+  Mixer = 0x9e3779b1 | 0,
+  Shift = 24,
+  Hashes = 256,
+}
 
 export class RepeatFilter implements LineFilter {
   readonly ids: RequestIds;
@@ -88,13 +93,16 @@ export class RepeatFilter implements LineFilter {
   }
 
   private collectSample({ bytes, records }: Matcher, size: number): void {
+    const below = Math.ceil(Sample.Hashes * (this.known.sampledShare ?? 1));
     for (let record = 0; record < size * Slot.Count; record += Slot.Count) {
       const start = records[record + Slot.Line];
       const end = records[record + Slot.Line + 1];
-      if (((records[record + Slot.Time] + end - start) & SAMPLE_MASK) !== 0) continue;
+      if (Math.imul(records[record + Slot.Time] + end - start, Sample.Mixer) >>> Sample.Shift >= below) continue;
       const kind: LineKind = records[record + Slot.Kind];
-      if (kind === LineKind.Person || kind === LineKind.Crawler)
-        this.sample.push(crc32(bytes.subarray(start, end)) | 0);
+      if (kind !== LineKind.Person && kind !== LineKind.Crawler) continue;
+      // This pass hashes no requests, so a hash of the line stands for the key.
+      const hash = crc32(bytes.subarray(start, end)) & ~Key.Crawler;
+      this.sample.push(kind === LineKind.Crawler ? hash | Key.Crawler : hash);
     }
   }
 

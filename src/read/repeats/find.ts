@@ -2,7 +2,7 @@
 // counted stays, and else the one in the log that has precedence. That is one order over all lines, so one always stays.
 import { compareText } from '../../base/collections.js';
 import { timesOf } from '../../tally/input.js';
-import { isDoubled, markDoubles } from './doubled.js';
+import { markDoubles } from './doubled.js';
 import { commonTo, forgetUnpacked, Mark, widened, type LogKeys } from './log-keys.js';
 import { CLOCK_SLACK, pairRequests, standsIn, type Side } from './same-traffic.js';
 import { findSharedStart } from './shared-start.js';
@@ -59,7 +59,7 @@ export function findRepeats(
   }
 
   for (const [index, log] of logs.entries()) {
-    if (mayShare(index, index) && isDoubled(log)) markDoubles(log, commonTo(log, period));
+    if (mayShare(index, index)) markDoubles(log, commonTo(log, period));
   }
 
   for (const { pair, starts, lines } of compared) {

@@ -5,6 +5,7 @@
 //   [ NoRequest                      ][ hash of the line: 28                                                       ]
 //
 // A greater step in time and a change of site take more words. States and parts store these words as they are.
+import { sumBy } from '../../base/collections.js';
 import { joinColumns, withRoom } from '../../tally/columns.js';
 import type { Times } from '../../tally/input.js';
 
@@ -54,6 +55,8 @@ export const Key = {
 const STEPS: number = Code.NoRequest;
 const BLOCK_LINES = 4096;
 const MOST_WORDS_A_LINE = 4;
+/** A sample takes more than one line in `every` only to reach about so many lines. */
+const SAMPLE = { every: 32, lines: 256 };
 
 export class KeyWriter {
   private words = new Uint32Array(BLOCK_LINES * MOST_WORDS_A_LINE);
@@ -124,6 +127,23 @@ export function unpackKeys({ lines, words }: KeyBlock): Keys {
     else keys[line++] = ((code - Code.NoRequest + 1) << Code.Shift) | rest;
   }
   return { keys, times, sites };
+}
+
+/** The keys of some requests, in order. They are chosen by the line's hash, so equal lines are sampled together. */
+export function sampleKeys(blocks: readonly KeyBlock[]): number[] {
+  const every = Math.min(SAMPLE.every, sumBy(blocks, ({ lines }) => lines) / SAMPLE.lines);
+  const sample: number[] = [];
+  for (const { words } of blocks) addToSample(words, (Key.Text + 1) / every, sample);
+  return sample;
+}
+
+function addToSample(words: Uint32Array, belowHash: number, sample: number[]): void {
+  const { Text } = Key;
+  for (let at = 0; at < words.length; at++) {
+    const code: Code = words[at] >>> Code.Shift;
+    if (code === Code.Time) at++;
+    else if ((words[at] & Text) < belowHash && code < Code.NoRequest) sample.push(words[at] & Code.Rest);
+  }
 }
 
 /** Format 1 stored the upper 16 bits of each line's hash, or 0 for a line without an end. */
