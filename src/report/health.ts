@@ -27,14 +27,20 @@ export function hasUrgentProblem({ health }: AuditResult): boolean {
 }
 
 /** One sentence on the worst problem, if it is urgent. */
-export function healthHeadline({ health }: AuditResult): string[] {
+export function healthHeadline({ health, crawlers }: AuditResult): string[] {
   const problem = health.problems.find(isUrgent);
   if (!problem) return [];
-  const { trouble, requests, began, ongoing, lastSeen, folder } = problem;
-  const what = `${NOUNS[trouble]}s${folder ? ` under ${nameOf(folder)}` : ''}`;
+  const { trouble, site, requests, began, ongoing, lastSeen, folder } = problem;
+  const isOneOfSeveral = site !== null && crawlers.some((row) => row.site !== site);
+  const what = present(
+    `${NOUNS[trouble]}s`,
+    isOneOfSeveral && `on ${brief(site)}`,
+    folder && `under ${nameOf(folder)}`,
+  ).join(' ');
   const count = number(folder?.requests ?? requests);
-  if (ongoing) return [`Search engines are getting ${what}: ${count} ${began ? `since ${began}` : 'in all'}.`];
-  return [`Search engines got ${what}: ${count}, up to ${dateOf(lastSeen)}.`];
+  if (!ongoing) return [`Search engines got ${what}: ${count}, up to ${dateOf(lastSeen)}.`];
+  const when = began ? ` since ${began}` : requests === health[trouble] ? ' in all' : '';
+  return [`Search engines are getting ${what}: ${count}${when}.`];
 }
 
 /** The totals in one line. Empty if no search engine came. */

@@ -135,3 +135,9 @@ test('history masks secrets, and past its bound claims only the ranks that are c
   expect(problem.withoutUrl).toBeGreaterThan(400);
   expect(t.run(t.routes.state).stdout).toContain('at least 900');
 });
+
+test('of several sites, the headline names the one whose errors it counts', () => {
+  const on = (host, days) => days.map((day) => day.replace(/^(?=.)/gm, `${host}:443 `));
+  const text = textOf([...on('a.example', site(5, blogFails(0))), ...on('b.example', site(3, blogFails(0)))]);
+  expect(text).toContain('Search engines are getting server errors on a.example under /blog/: 50.');
+});
