@@ -109,7 +109,14 @@ describe('a log whose lines are doubled', () => {
 
   const alone = (agent) => each(200, (i) => logLine(agent, `/own/${i}`, { second: 2500 + i * 10 }).repeat(2));
 
+  // People go on meanwhile, and a few of them load something twice.
+  const amongPeople = each(3000, (i) => {
+    const person = i % 10 === 0 ? logLine('browser', `/p/${i}`, { second: i }).repeat(i % 100 === 0 ? 2 : 1) : '';
+    return logLine('CCBot', `/own/${i}`, { second: i }).repeat(2) + person;
+  });
+
   test.each([
+    ['a crawler asks twice among people', lines(0, 2000, '/before/').replaceAll('2026', '2025') + amongPeople, 8330],
     ['a crawler alone asks twice', lines(0, 500) + alone('CCBot'), 900],
     ['a browser alone asks twice', lines(0, 500) + alone('browser'), 900],
     ['too few are', twice(19, 1), 38],
@@ -117,6 +124,16 @@ describe('a log whose lines are doubled', () => {
     ['a burst is one line', logLine('CCBot', '/').repeat(100), 100],
   ])('keeps equal lines if %s', (_, a, requests) => {
     expect(auditFiles({ a }).input.requests).toBe(requests);
+  });
+
+  test('a stretch is found across runs that each read little of it', () => {
+    const t = scratch({ 'robots.txt': ROBOTS });
+    for (const end of [400, 460, 520, 580]) {
+      t.write({ a: lines(0, 400) + lines(400, end).replace(/.*\n/g, '$&$&') });
+      t.run(['nightly', 'a', '--robots', 'robots.txt', '--state', 'state']);
+    }
+    // The first 60 were too few to show it.
+    expect(t.json(['report', '--state', 'state']).input).toMatchObject({ requests: 640, skipped: 120 });
   });
 
   test('is no clean result in a pipe, which cannot be read again', () => {

@@ -7,13 +7,15 @@ import { commonTo, Mark, slicesOf, widened, type LogKeys } from './log-keys.js';
 
 const FEWEST_DIFFERENT = 20;
 const NEARLY_ALL = 0.9;
-/** One client may ask for everything twice, so a stretch must hold both crawlers' and browsers' requests. */
-const STRETCH = { requests: 100, ofEachKind: 5 };
-const SAMPLED_STRETCH = { requests: 6, ofEachKind: 1 };
-/** A line that is not doubled costs a stretch as much as nine others earn, and a few in a row end it. */
+/** Different requests. One client may ask for everything twice, so a stretch must hold both crawlers' and browsers'. */
+const STRETCH = { requests: 100, crawlers: 5, browsers: 20 };
+const SAMPLED_STRETCH = { requests: 6, crawlers: 0, browsers: 0 };
+/** A line that is not doubled costs as much as nine others of its kind earn, and a few in a row end a stretch. */
 const CREDIT = { single: -9, most: 50 };
 /** Around a reload, the old and the new workers both write. */
 const RELOAD_SECONDS = 60;
+/** A stretch may have begun among the lines that earlier runs read. */
+const EARLIER_LINES = 1000;
 /** Two lines that are further apart in time than this may be taken for equal. Doubles are exact up to 2 ** 53. */
 const TIME_RANGE = 2 ** 25;
 
@@ -24,7 +26,7 @@ export function looksDoubled(sample: readonly number[]): boolean {
 
 /** Marks every second one of equal lines, wherever the log is doubled during a period. */
 export function markDoubles(log: LogKeys, period: Times): void {
-  const slices = slicesOf(period, log);
+  const slices = slicesOf({ ...period, from: log.timeBefore(period, EARLIER_LINES) }, log);
   for (const doubled of isDoubled(log) ? slices : slices.flatMap((slice) => doubledTimes(log, slice))) {
     const single = new Set<number>();
     log.eachRequest(commonTo(doubled, period), (line, key, time) => {
@@ -67,24 +69,39 @@ function doubledTimes(log: LogKeys, slice: Times): Times[] {
   });
 }
 
-/** The doubled lines of each stretch in which nearly all are. A line is given as its key or its identity. */
-function findStretches(lines: readonly number[], fewest: typeof STRETCH): number[][] {
+/** The doubled lines of each stretch in which nearly all of both kinds are. A key serves as an identity without a time. */
+function findStretches(identities: readonly number[], fewest: typeof STRETCH): number[][] {
   const isEven = new Map<number, boolean>();
-  for (const line of lines) isEven.set(line, isEven.get(line) === false);
+  for (const identity of identities) isEven.set(identity, isEven.get(identity) === false);
   const stretches: number[][] = [];
-  let credit = -1;
-  isEven.forEach((even, line) => {
-    if (even && credit < 0) stretches.push([]);
-    if (even) stretches[stretches.length - 1].push(line);
-    credit = Math.min(Math.max(credit, 0) + (even ? 1 : CREDIT.single), CREDIT.most);
+  let stretch: number[] = [];
+  /** The browsers' and the crawlers'. */
+  const credits = [0, 0];
+  const endStretch = (): void => {
+    if (stretch.length >= fewest.requests && holdsEnough(stretch, fewest)) stretches.push(stretch);
+    if (stretch.length > 0) stretch = [];
+    credits.fill(0);
+  };
+  isEven.forEach((even, identity) => {
+    const kind = Number(isCrawlers(identity));
+    credits[kind] = Math.min(credits[kind] + (even ? 1 : CREDIT.single), CREDIT.most);
+    if (even) stretch.push(identity);
+    else if (credits[kind] < 0) endStretch();
   });
-  return stretches.filter((stretch) => {
-    if (stretch.length < fewest.requests) return false;
-    const keys = new Set(stretch.map((line) => line & (Key.NoRequest - 1) & ~Key.Text));
-    const crawlers = [...keys].filter((key) => key & Key.Crawler).length;
-    return keys.size >= fewest.requests && Math.min(crawlers, keys.size - crawlers) >= fewest.ofEachKind;
-  });
+  endStretch();
+  return stretches;
 }
+
+function holdsEnough(stretch: readonly number[], fewest: typeof STRETCH): boolean {
+  const requests = [...new Set(stretch.map((identity) => keyIn(identity) & ~Key.Text))];
+  const crawlers = requests.filter(isCrawlers).length;
+  return (
+    requests.length >= fewest.requests && crawlers >= fewest.crawlers && requests.length - crawlers >= fewest.browsers
+  );
+}
+
+const keyIn = (identity: number): number => identity % Key.NoRequest;
+const isCrawlers = (identity: number): boolean => (keyIn(identity) & Key.Crawler) !== 0;
 
 function identityOf(key: number, time: number): number {
   return (time % TIME_RANGE) * Key.NoRequest + key;

@@ -4,7 +4,7 @@ import type { Matcher } from '../../matcher/matcher.js';
 import { Answer, Extra, LineKind, Slot } from '../../matcher/protocol.js';
 import type { LineFilter } from '../../scan/scanner.js';
 import type { TextList } from '../../tally/texts.js';
-import { Key, KeyWriter, type KeyBlock } from './keys.js';
+import { keyOf, KeyWriter, type KeyBlock } from './keys.js';
 import { Mark } from './log-keys.js';
 import { RequestIds, requestKey, type ContestedIds } from './request-ids.js';
 import { KeySpill } from './spill.js';
@@ -23,8 +23,8 @@ export interface KnownRepeats {
 /** Lines are sampled by a byte of a hash of their time and length, so that equal lines are sampled together. */
 const enum Sample {
   Mixer = 0x9e3779b1 | 0,
-  Shift = 24,
-  Hashes = 256,
+  Bits = 8,
+  Hashes = 1 << Bits,
 }
 
 export class RepeatFilter implements LineFilter {
@@ -97,12 +97,12 @@ export class RepeatFilter implements LineFilter {
     for (let record = 0; record < size * Slot.Count; record += Slot.Count) {
       const start = records[record + Slot.Line];
       const end = records[record + Slot.Line + 1];
-      if (Math.imul(records[record + Slot.Time] + end - start, Sample.Mixer) >>> Sample.Shift >= below) continue;
-      const kind: LineKind = records[record + Slot.Kind];
-      if (kind !== LineKind.Person && kind !== LineKind.Crawler) continue;
-      // This pass hashes no requests, so a hash of the line stands for the key.
-      const hash = crc32(bytes.subarray(start, end)) & ~Key.Crawler;
-      this.sample.push(kind === LineKind.Crawler ? hash | Key.Crawler : hash);
+      const hash = Math.imul(Math.imul(records[record + Slot.Time], Sample.Mixer) ^ (end - start), Sample.Mixer);
+      if (hash >>> (32 - Sample.Bits) >= below) continue;
+      const isCrawler = records[record + Slot.Kind] - LineKind.Person;
+      // This pass hashes no requests. The rest of this hash stands in, so that lines that are sampled together count as one.
+      if (isCrawler >>> 0 <= 1)
+        this.sample.push(keyOf(crc32(bytes.subarray(start, end)), hash << Sample.Bits, isCrawler));
     }
   }
 

@@ -58,6 +58,10 @@ const MOST_WORDS_A_LINE = 4;
 /** A sample takes more than one line in `every` only to reach about so many lines. */
 const SAMPLE = { every: 32, lines: 256 };
 
+export function keyOf(lineHash: number, requestHash: number, isCrawler: number): number {
+  return ((requestHash >>> 13) << 9) | (isCrawler * Key.Crawler) | (lineHash >>> 24);
+}
+
 export class KeyWriter {
   private words = new Uint32Array(BLOCK_LINES * MOST_WORDS_A_LINE);
   private length = 0;
@@ -82,7 +86,7 @@ export class KeyWriter {
     this.site = site;
     if (time < this.from) this.from = time;
     if (time > this.until) this.until = time;
-    this.addLine((step << Code.Shift) | ((requestHash >>> 13) << 9) | (isCrawler * Key.Crawler) | (lineHash >>> 24));
+    this.addLine((step << Code.Shift) | keyOf(lineHash, requestHash, isCrawler));
   }
 
   addOther(lineHash: number): void {

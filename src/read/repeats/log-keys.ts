@@ -80,6 +80,16 @@ export class LogKeys implements Times {
     return [...this.blocks.keys()].filter((block) => overlap(this.blocks[block], period));
   }
 
+  /** A time from which on there are about so many lines before a period, or all that there are. */
+  timeBefore(period: Times, lines: number): number {
+    let { from } = period;
+    for (let block = (this.blocksDuring(period).at(0) ?? 0) - 1; block >= 0 && lines > 0; block--) {
+      from = Math.min(from, this.blocks[block].from);
+      lines -= this.blocks[block].lines;
+    }
+    return from;
+  }
+
   sampleDuring(period: Times): number[] {
     const blocks = this.blocksDuring(period);
     const count = Math.min(SAMPLED_BLOCKS, blocks.length);
