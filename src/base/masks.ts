@@ -8,25 +8,28 @@ export const PARAMETERS_START = /[?#;&]|%(?:25)?3F/i;
 /** Its separator, and its name if it has a plain one. All else may be a value. */
 export const PARAMETER = /((?:^%(?:25)?3F|^.|&|\\u0026)(?:[\w.[\]%-]{1,40}=)?)((?:(?!&|\\u0026).)*)/gis;
 
-/** It passes over `logo@2x.png` and `lib@1.2.js`. */
-const EMAIL = /[\w.+%-]{1,64}(?:@|%(?:25)?40)(?!\d+[x.])(?:[\w%-]{1,63}\.){1,8}[a-z]{2,24}/gi;
+/** It passes over `logo@2x.png` and `lib@1.2.js`, but not `@163.com`. */
+const EMAIL = /[\w.+%-]{1,64}(?:@|%(?:25)?40)(?!\d+x|\d+\.(?!com|net|cn))(?:[\w%-]{1,63}\.){1,8}[a-z]{2,24}/gi;
 const AT_SIGN = /@|%(?:25)?40/;
 const SECRET_WORD = String.raw`token|secret|passw|pwd|(?<!as)sess|signature|credential|auth(?!or)|jwt|hmac|nonce|e-?mail`;
 /** A name that holds one of the words above, or ends in a shorter word that can only be told at a name's end. */
 const SECRET_NAME = String.raw`(?:(?:${SECRET_WORD})[\w.[\]-]{0,40}|key|(?<![a-z])(?:sig|sid|pass|pw|otp|pin|code|hash|ticket|login))`;
 /** The equals sign may be encoded, as in a URL that is another's parameter. */
 const SECRET_PARAMETER = new RegExp(`${SECRET_NAME}(?:=|%(?:25)?3D)`, 'i');
-/** The ends of names. A phone number needs digits, since a shop's `phone` may be a model. */
-const PERSONAL_NAME = {
-  phone: 'phone(?:[_-]?number)?|tel|mobile',
-  other: '(?:first|last|full|sur|given|family)[_-]?name|street|(?<![a-z])dob|birth(?:day|[_-]?date)|iban',
-};
-const AFTER_NAME = '(?:]|%5D)?(?:=|%(?:25)?3D)';
-const MAY_BE_PERSONAL = new RegExp(`(?:${PERSONAL_NAME.phone}|${PERSONAL_NAME.other})${AFTER_NAME}`, 'i');
-const PERSONAL_PARAMETER = new RegExp(
-  String.raw`(?:${PERSONAL_NAME.phone})${AFTER_NAME}(?:[\d+().-]|%2[089B]){7}|(?:${PERSONAL_NAME.other})${AFTER_NAME}(?!asc\b|desc\b)[^&]{2}`,
-  'i',
-);
+/** The end of a name, and what a value must be like: a shop's `phone` may be a model, and an `address` a server's. */
+const PERSONAL_FIELDS = [
+  {
+    name: String.raw`(?<!smart|head)phone(?:[_-]?(?:number|\d))?|(?<![hm]o|in)tel|(?<!auto)mobile`,
+    value: String.raw`(?:[\d+()./-]|%(?:25)?2[089BDF]|%C2%A0){7}`,
+  },
+  { name: String.raw`address(?:[_-]?(?:line[_-]?)?\d)?`, value: String.raw`[^&]{1,40}(?:\+|%20)` },
+  {
+    name: '(?:first|last|full|sur|given|family)[_-]?name|(?<!high)street|dob|birth(?:day|[_-]?date)?|iban',
+    value: String.raw`(?!(?:asc|desc)(?:ending)?\b)[^&]{2}`,
+  },
+].map(({ name, value }) => ({ name: `(?:${name})(?:]|%5D)?(?:=|%(?:25)?3D)`, value }));
+const MAY_BE_PERSONAL = new RegExp(PERSONAL_FIELDS.map(({ name }) => name).join('|'), 'i');
+const PERSONAL_PARAMETER = new RegExp(PERSONAL_FIELDS.map(({ name, value }) => name + value).join('|'), 'i');
 /** A UUID, a JSON web token, or 16 letters and digits in a row that are neither a word nor a number. */
 const RANDOM =
   /[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|eyJ[\w-]{10}|(?=[a-zA-Z]{0,15}\d)(?=\d{0,15}[a-zA-Z])[a-zA-Z\d]{16}/;

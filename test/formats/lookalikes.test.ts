@@ -111,6 +111,7 @@ test.each([
   ['grep -n of JSON', vhost, (r) => `${r.i + 1}:${JSON.stringify(record(r))}`],
   ["Python's dicts", vhost, (r) => `INFO:root:${python(r)}`],
   ['the same after a source path', vhost, (r) => `INFO /app/server.py:42 ${python(r)}`],
+  ['the same with a whole URL', vhost, (r) => `INFO /app/server.py:42 ${python(r).replace(`'${r.path}`, `'https://shop.example${r.path}`).replace("'path'", "'url'")}`],
   ['the same in Docker', vhost, (r) => JSON.stringify({ log: `${python(r)}\n`, stream: 'stdout' })],
   ['a dict after the request', vhost, (r) => `${Object.values(record(r)).join('\t').replace(AGENT, r.i % 2 ? AGENT : 'CCBot')}\t{'a': 1, 'b': 2}`],
   ['the user-agent in an object after the request', combined, (r) => `${record(r).time} ${r.address} GET ${r.path} ${record(r).status} ${r.size} { id: 1, userAgent: '${AGENT}' }`],

@@ -114,7 +114,22 @@ describe("a tool's pace from parts and the state equals one pass", () => {
   });
 });
 
-test.each(['zip=1', 'phone=iphone-15', 'sort%5Blast_name%5D=asc', 'has_phone=1', 'h%C3%B4tel=ritz', 'email='])(
-  'a query with %s keeps its values',
-  (field) => expect(maskUrl(`/?page=2&${field}`, { hidesAllValues: false })).toBe(`/?page=2&${field}`),
+test.each([
+  'zip=1',
+  'phone=iphone-15',
+  'sort%5Blast_name%5D=asc',
+  'has_phone=1',
+  'h%C3%B4tel=ritz',
+  'email=',
+  'hotel=1234567',
+  'address=10.0.0.1',
+  'v=lib@1.2.js',
+])('a query with %s keeps its values', (field) =>
+  expect(maskUrl(`/?page=2&${field}`, { hidesAllValues: false })).toBe(`/?page=2&${field}`),
+);
+
+test.each(['user%5Bdob%5D=1990-01-02', 'phone=030%2F1234567', 'address1=12+High+St', 'to=ada%40163.com'])(
+  'a query with %s loses all its values',
+  (field) =>
+    expect(maskUrl(`/?name=Ada&${field}`, { hidesAllValues: false })).toMatch(/^[^=]*=REDACTED&[^=]*=REDACTED$/),
 );

@@ -2,7 +2,7 @@
 
 /** An object with several keys, which ends its line. A logger's words may stand before it, but no user-agent. */
 const DICT = /^(?![^{]*(?:Mozilla|bot)\/)([^"{]*)(\{ ?(?:'[\w .-]+': |(?:"[\w .-]+"|:\w+) ?=>|\w+: )[^,]*,.*\})\s*$/;
-const PATH = { before: /(?:^|[\s|=,;:])\//, inside: /['" ]\// };
+const PATH = { before: /(?:^|[\s|=,;:])\//, inside: /['" ]\/|ur[il]['"]?(?:: | ?=> ?)['"]http/i };
 /** A string in either quotes, or a word with any arguments, or a mark that JSON spells differently. */
 const TOKEN =
   /\b[bu](?=['"])|'((?:[^'\\]|\\.)*)'|"(?:[^"\\]|\\.)*"|=>|[()]|(?<![\w.'"]):?([A-Za-z_][\w.]*(?:\([^()]*\))?|<[^<>]*>)/g;
