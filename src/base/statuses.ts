@@ -28,6 +28,9 @@ export function isTroubled(status: number, millis: number): boolean {
 /** A 200, or the 0 that stands for every status in a log that has none. */
 export const countsAsOk = (status: number): boolean => status === 200 || status === 0;
 
+/** The same, or a 304, which says that the client's copy still holds. */
+export const countsAsServed = (status: number): boolean => countsAsOk(status) || status === NOT_MODIFIED;
+
 export function isRefusal(status: number): boolean {
   return IS_REFUSAL[status] === 1;
 }

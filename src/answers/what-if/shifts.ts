@@ -1,7 +1,7 @@
 // Adds up the requests that one file allows and the other disallows, by the pair of rules that decides them.
 import { compareLoggedAt } from '../../audit/times.js';
 import { getOrAdd, sumBy } from '../../base/collections.js';
-import { countsAsOk, NOT_MODIFIED } from '../../base/statuses.js';
+import { countsAsServed } from '../../base/statuses.js';
 import { isoTime, secondsOf } from '../../base/time.js';
 import type { Citation } from '../../rules/robots/types.js';
 import { positionOf, textAt, type Run } from '../../tally/runs.js';
@@ -37,7 +37,7 @@ export class ShiftCount {
       rule.requests++;
       rule.bytes += bytes[i];
       // A path that got a 404 is no example of what is at stake, if others were served.
-      const isServed = countsAsOk(status[i]) || status[i] === NOT_MODIFIED;
+      const isServed = countsAsServed(status[i]);
       if (isServed && rule.served++ === 0) [rule.examples, latest] = [[], Infinity];
       if (time[i] > latest || (rule.served > 0 && !isServed)) continue;
       addExample(rule, {

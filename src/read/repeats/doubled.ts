@@ -1,6 +1,7 @@
 // A server that is told twice to write one log writes each line twice: at once, or a buffer later. The mistake begins and
 // ends with a reload, so it may cover a whole log or only a stretch of it.
 import { addTo } from '../../base/collections.js';
+import { largest, least } from '../../tally/columns.js';
 import type { Times } from '../../tally/input.js';
 import { Key, sampleKeys } from './keys.js';
 import { commonTo, Mark, slicesOf, widened, type LogKeys } from './log-keys.js';
@@ -64,8 +65,8 @@ function doubledTimes(log: LogKeys, slice: Times): Times[] {
     times.set(identityOf(key, time), time);
   });
   return findStretches(identities, STRETCH).map((stretch) => {
-    const sorted = Uint32Array.from(stretch, (identity) => times.get(identity)!).sort();
-    return widened({ from: sorted[0], until: sorted[sorted.length - 1] }, RELOAD_SECONDS);
+    const own = Uint32Array.from(stretch, (identity) => times.get(identity)!);
+    return widened({ from: least(own, 0, own.length), until: largest(own, 0, own.length) }, RELOAD_SECONDS);
   });
 }
 

@@ -43,10 +43,13 @@ const introducesBorrowedName = (word: string): boolean => word === 'like' || wor
 
 function isWordCharacter(text: string, index: number): boolean {
   const code = text.charCodeAt(index);
-  // As in Yahoo Japan's Y!J-WSC.
-  if (text[index] === '!') return /\b[a-z]![a-z]$/i.test(text.substring(index - 2, index + 2));
-  if (code < IN_ASCII_WORD.length) return IN_ASCII_WORD[code] === 1;
+  if (code < IN_ASCII_WORD.length) return IN_ASCII_WORD[code] === 1 || isMarkInName(text, index);
   return index < text.length && ANY_LETTER.test(text[index]);
+}
+
+/** As in Yahoo Japan's Y!J-WSC. */
+function isMarkInName(text: string, index: number): boolean {
+  return text[index] === '!' && /\b[a-z]![a-z]$/i.test(text.substring(index - 2, index + 2));
 }
 
 /** Lower case at the same offsets. The Turkish İ is the one letter that would grow. */

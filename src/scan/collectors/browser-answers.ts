@@ -1,5 +1,5 @@
 // Answers what the loops over browsers' lines ask, and remembers what the numbers in their rows stand for.
-import { countsAsOk, isRedirect, isRefusal, NOT_MODIFIED } from '../../base/statuses.js';
+import { countsAsServed, isRedirect, isRefusal, NOT_MODIFIED } from '../../base/statuses.js';
 import { classOfAgent, loadsAssets } from '../../disguises/agents.js';
 import type { RuleLine } from '../../disguises/browser-rows.js';
 import { isPageShape, isTracking } from '../../disguises/shapes.js';
@@ -59,7 +59,7 @@ export function flagsOfStatus(status: number): number {
   return (
     (status >= 500 ? StatusFlag.ServerError : 0) |
     (isRefusal(status) ? StatusFlag.Refused : 0) |
-    (countsAsOk(status) || status === NOT_MODIFIED ? StatusFlag.Arrived : 0) |
+    (countsAsServed(status) ? StatusFlag.Arrived : 0) |
     (isRedirect(status) || status === NO_CONTENT || status === NOT_MODIFIED ? StatusFlag.NeedsNoAssets : 0)
   );
 }
